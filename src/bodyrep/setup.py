@@ -1,0 +1,15 @@
+"""The colcon build of the library. pip builds the same folder from the root pyproject.toml."""
+
+from setuptools import find_packages, setup
+
+setup(
+    name="bodyrep",
+    version="0.1.0",
+    packages=find_packages(),
+    package_data={"bodyrep": ["py.typed", "report/*.html"]},
+    data_files=[
+        ("share/ament_index/resource_index/packages", ["resource/bodyrep"]),
+        ("share/bodyrep", ["package.xml"]),
+    ],
+    entry_points={"console_scripts": ["bodyrep = bodyrep.cli:main"]},
+)

@@ -1,0 +1,21 @@
+cmake_minimum_required(VERSION 3.20)
+project(bodyrep_msgs)
+
+find_package(ament_cmake REQUIRED)
+find_package(rosidl_default_generators REQUIRED)
+find_package(sensor_msgs REQUIRED)
+find_package(std_msgs REQUIRED)
+
+rosidl_generate_interfaces(${PROJECT_NAME}
+  msg/Codebook.msg
+  msg/Contact.msg
+  msg/Estimate.msg
+  msg/Field.msg
+  msg/Percept.msg
+  msg/Posture.msg
+  srv/ModelFile.srv
+  srv/Query.srv
+  DEPENDENCIES sensor_msgs std_msgs)
+
+ament_export_dependencies(rosidl_default_runtime)
+ament_package()

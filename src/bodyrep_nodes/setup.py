@@ -1,0 +1,18 @@
+from setuptools import find_packages, setup
+
+NODES = ["saliency", "posture_som", "touch", "hebbian_integration", "inspector", "prober", "table_scene"]
+
+setup(
+    name="bodyrep_nodes",
+    version="0.1.0",
+    packages=find_packages(),
+    data_files=[
+        ("share/ament_index/resource_index/packages", ["resource/bodyrep_nodes"]),
+        ("share/bodyrep_nodes", ["package.xml"]),
+    ],
+    entry_points={
+        "console_scripts": [
+            f"{name} = bodyrep_nodes.executables:{name}" for name in [*NODES, "gz_bridge", "demo"]
+        ]
+    },
+)
