@@ -1,0 +1,1 @@
+"""From joint states to postures, and the map that organises them."""

@@ -1,0 +1,109 @@
+"""Joint positions by name: checked, merged from partial messages, and laid out as vectors."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+
+import numpy as np
+
+from bodyrep.errors import JointError
+
+Joints = Mapping[str, float]
+
+MAX_JOINTS = 128
+MAX_POSITION = 1e6
+MOVED = 0.03  # [rad] or [m]. A smaller range is sensor noise.
+
+
+def named(names: Sequence[str], positions: Sequence[float]) -> dict[str, float]:
+    """A joint message's two lists as a mapping. One without positions, as for effort alone, gives none."""
+    if len(positions) not in (0, len(names)):
+        raise JointError(f"Got {len(names)} joint names but {len(positions)} positions.")
+    if len(set(names)) < len(names):
+        raise JointError(f"A joint is named twice among {', '.join(names)}.")
+    return dict(zip(names, positions, strict=False))
+
+
+def measured(joints: Joints) -> dict[str, float]:
+    """The joints that have a reading. Drivers send NaN for one that has none."""
+    if not isinstance(joints, Mapping):
+        raise JointError(f"Joints must map names to positions, not be a {type(joints).__name__}.")
+    readings = {}
+    for name, position in joints.items():
+        try:
+            value = float(position)
+        except (TypeError, ValueError):
+            raise JointError(f"Joint {name!r} has the position {position!r}, which is no number.") from None
+        if not isinstance(name, str) or (math.isfinite(value) and abs(value) > MAX_POSITION):
+            raise JointError(f"Joint {name!r} at {value:g}: need a text name, and at most {MAX_POSITION:g}.")
+        if math.isfinite(value):
+            readings[name] = value
+    return readings
+
+
+def vector(joints: Joints, names: Sequence[str]) -> np.ndarray:
+    """The positions of `names`, in order. Other joints are ignored."""
+    if missing := [name for name in names if name not in joints]:
+        raise JointError(f"No position for {', '.join(missing)}. A posture has {', '.join(names)}.")
+    return np.array([joints[name] for name in names], float)
+
+
+def check_count(names: Iterable[str]) -> None:
+    if (count := len(set(names))) > MAX_JOINTS:
+        raise JointError(f"Heard of {count} joints; the limit is {MAX_JOINTS}. Choose some with 'joints'.")
+
+
+class JointMerger:
+    """The latest position of each chosen joint. Grippers and second arms often send messages of their own."""
+
+    def __init__(self, chosen: Sequence[str] = ()) -> None:
+        self._chosen = frozenset(chosen)
+        self.positions: dict[str, float] = {}
+
+    def merge(self, joints: Joints) -> dict[str, float]:
+        fresh = {
+            name: value
+            for name, value in measured(joints).items()
+            if not self._chosen or name in self._chosen
+        }
+        merged = self.positions | fresh
+        check_count(merged)
+        self.positions = merged
+        return merged
+
+
+class JointSpace:
+    """Gives each joint a column, and knows which joints have moved.
+
+    Rows have `MAX_JOINTS` columns, so stored ones stay valid when a joint appears or starts to move later.
+    """
+
+    def __init__(self) -> None:
+        self.names: list[str] = []
+        self.first, self.low, self.high = np.full((3, MAX_JOINTS), np.nan)
+
+    @property
+    def moving(self) -> tuple[str, ...]:
+        return tuple(self.names[column] for column in np.flatnonzero(self.high - self.low > MOVED))
+
+    def record(self, joints: Joints) -> np.ndarray:
+        """Note the positions, and return them as a row."""
+        if new := [name for name in joints if name not in self.names]:
+            check_count(self.names + new)
+            self.first[len(self.names) :][: len(new)] = vector(joints, new)
+            self.names += new
+        row = np.full(MAX_JOINTS, np.nan)
+        row[: len(self.names)] = [joints.get(name, np.nan) for name in self.names]
+        self.low, self.high = np.fmin(self.low, row), np.fmax(self.high, row)
+        return row
+
+    def select(self, rows: np.ndarray, names: Sequence[str]) -> np.ndarray:
+        """The columns of `names`. A joint not yet heard of was where it was first seen."""
+        columns = [self.names.index(name) for name in names]
+        values = rows[..., columns]
+        return np.where(np.isnan(values), self.first[columns], values)
+
+
+def distances(rows: np.ndarray, row: np.ndarray) -> np.ndarray:
+    """From each of `rows` to `row`, over the joints that both have."""
+    heard = ~np.isnan(row)
+    return np.sqrt(np.nansum((rows[..., heard] - row[heard]) ** 2, axis=-1))

@@ -1,0 +1,1 @@
+"""The body schema, which joins vision, posture and touch."""

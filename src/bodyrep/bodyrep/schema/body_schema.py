@@ -1,0 +1,127 @@
+"""The integration stage: one learner, the posture map that it stands on, and what both were learned from."""
+
+import dataclasses
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from bodyrep.errors import BodyrepError, ImageError, JointError, ModelFileError
+from bodyrep.posture import som
+from bodyrep.posture.joints import Joints, JointSpace, measured
+from bodyrep.posture.posture_map import Codebook
+from bodyrep.schema import storage
+from bodyrep.schema.extremity.learner import ExtremityLearner
+from bodyrep.schema.field import Field
+from bodyrep.schema.hebbian import HebbianLearner
+from bodyrep.schema.learner import Learner, Size
+from bodyrep.schema.pairing import MAX_PARTS, Observation
+from bodyrep.settings import ModelSettings
+from bodyrep.threads import on_one_thread
+
+LEARNERS: dict[str, type[Learner]] = {"extremity": ExtremityLearner, "hebbian": HebbianLearner}
+WORSE_MAP = 1.25
+
+
+class BodySchema:
+    def __init__(self, settings: ModelSettings) -> None:
+        self.settings = settings
+        self.space = JointSpace()
+        self.learner = LEARNERS[settings.method](settings, self.space)
+        self.size: Size | None = None
+        self.touches: Counter[str] = Counter()
+        self._considered: Codebook | None = None
+
+    def check_size(self, size: Size) -> None:
+        if self.size not in (None, size):
+            raise ImageError(
+                "This model was learned from {}x{} frames, not {}x{}. ".format(*self.size or (), *size)
+                + "Restore the camera's size, or start a new model."
+            )
+
+    @on_one_thread
+    def learn(self, observation: Observation, codebook: Codebook | None) -> None:
+        """`codebook` is the posture map's latest."""
+        self.check_size(observation.percept.size)
+        if len(self.touches.keys() | observation.onsets) > MAX_PARTS:
+            raise BodyrepError(f"A model holds at most {MAX_PARTS} parts.")
+        known = self.space.moving
+        if self.touches and (missing := [name for name in known if name not in observation.joints]):
+            raise JointError(
+                f"This model was learned with {', '.join(missing)}, which the robot does not report."
+            )
+        row = self.space.record(observation.joints)
+        self.size = observation.percept.size
+        self.touches.update(observation.onsets)
+        if (
+            codebook is not None
+            and codebook is not self._considered
+            and set(codebook.names) <= set(self.space.names)
+        ):
+            self._considered = codebook
+            self._consider(codebook)
+        self.learner.learn(observation, row)
+
+    def _consider(self, codebook: Codebook) -> None:
+        """Move to a reorganised posture map, unless it serves the stored postures clearly worse.
+
+        A map that has just restarted knows only a few postures, and would blur all that was learned elsewhere.
+        """
+        present, rows = self.learner.codebook, self.learner.stored_rows()
+        if present is not None and len(rows) and not set(codebook.names) > set(present.names):
+            new, old = (
+                som.quantisation_error(self.space.select(rows, book.names), book.prototypes)
+                for book in (codebook, present)
+            )
+            if set(codebook.names) != set(present.names) or new > WORSE_MAP * old:
+                return
+        self.learner.use(codebook)
+
+    def field(self, joints: Joints, part: str) -> Field | None:
+        readings = measured(joints)
+        return self.learner.field(readings, part, self.size) if self.size else None
+
+    def recall(self, pixel: Sequence[float], part: str) -> dict[str, float] | None:
+        try:
+            point = np.asarray_chkfinite(pixel, float).reshape(2)
+        except (TypeError, ValueError):
+            raise BodyrepError(f"A pixel is two finite numbers (u, v), not {pixel!r}.") from None
+        return self.learner.recall(point, part, self.size) if self.size else None
+
+    def save(self, path: Path) -> None:
+        codebook = self.learner.codebook
+        header = {
+            "settings": dataclasses.asdict(self.settings),
+            "image_size": self.size,
+            "touches": self.touches,
+            "joints": self.space.names,
+            "codebook": codebook and {"version": codebook.version, "joints": codebook.names},
+        }
+        arrays = {f"learner.{name}": array for name, array in self.learner.to_arrays().items()}
+        arrays["joint_ranges"] = np.array([self.space.first, self.space.low, self.space.high])
+        if codebook:
+            arrays["prototypes"] = codebook.prototypes
+        storage.write(path, header, arrays)
+
+    @classmethod
+    def load(cls, path: Path, settings: ModelSettings | None = None) -> "BodySchema":
+        """`settings` replace the stored ones, but cannot change the method."""
+        header, arrays = storage.read(path)
+        try:
+            stored = ModelSettings.from_mapping(header["settings"])
+            schema = cls(dataclasses.replace(settings or stored, method=stored.method))
+            schema.size = header["image_size"] and tuple(header["image_size"])
+            schema.touches.update(header["touches"])
+            schema.space.names += header["joints"]
+            schema.space.first, schema.space.low, schema.space.high = arrays["joint_ranges"]
+            if book := header["codebook"]:
+                schema.learner.use(Codebook(book["version"], tuple(book["joints"]), arrays["prototypes"]))
+            schema.learner.restore({name.removeprefix("learner."): array for name, array in arrays.items()})
+        except (KeyError, IndexError, TypeError, ValueError) as error:
+            raise ModelFileError(f"{path} is damaged: {type(error).__name__} {error}") from error
+        if settings and settings.method != stored.method:
+            raise ModelFileError(
+                f"{path} was learned with the method '{stored.method}', not '{settings.method}'."
+            )
+        return schema

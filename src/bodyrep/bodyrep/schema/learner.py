@@ -1,0 +1,48 @@
+"""What the body schema asks of a learner."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+
+import numpy as np
+
+from bodyrep.posture.joints import Joints, JointSpace
+from bodyrep.posture.posture_map import Codebook
+from bodyrep.schema.field import Field
+from bodyrep.schema.pairing import Observation
+from bodyrep.settings import SchemaSettings
+
+Arrays = Mapping[str, np.ndarray]
+Size = tuple[int, int]
+
+
+class Learner(ABC):
+    """Keeps a bounded store of what it saw, by raw posture, so that it can follow any change of the map."""
+
+    def __init__(self, settings: SchemaSettings, space: JointSpace) -> None:
+        self.settings = settings
+        self.space = space
+        self.codebook: Codebook | None = None
+
+    def use(self, codebook: Codebook) -> None:
+        self.codebook = codebook
+
+    @abstractmethod
+    def learn(self, observation: Observation, row: np.ndarray) -> None:
+        """`row` is the observation's posture in `space`."""
+
+    @abstractmethod
+    def stored_rows(self) -> np.ndarray:
+        """The postures in the store."""
+
+    @abstractmethod
+    def field(self, joints: Joints, part: str, size: Size) -> Field | None: ...
+
+    @abstractmethod
+    def recall(self, pixel: np.ndarray, part: str, size: Size) -> dict[str, float] | None: ...
+
+    @abstractmethod
+    def to_arrays(self) -> Arrays: ...
+
+    @abstractmethod
+    def restore(self, arrays: Arrays) -> None:
+        """Undo `to_arrays`. `space` and `codebook` are already as they were."""

@@ -1,0 +1,62 @@
+"""The model file: a NumPy .npz of plain arrays with a JSON header. It holds no pickle."""
+
+import json
+import os
+import uuid
+import zipfile
+import zlib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from bodyrep.errors import ModelFileError
+
+FORMAT = "bodyrep-body-model"
+VERSION = 1
+MAX_BYTES = 256 * 2**20  # Unpacked. A full model has under 20 MB.
+
+
+def write(path: Path, header: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> None:
+    """Replace `path` in one step, so that a crash or a full disk leaves the previous file whole."""
+    path = path.resolve()
+    contents: dict[str, Any] = {
+        "header": json.dumps({"format": FORMAT, "version": VERSION, **header}),
+        **arrays,
+    }
+    draft = path.with_name(f".{path.name}.{uuid.uuid4().hex}.tmp")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with draft.open("xb") as file:
+                np.savez_compressed(file, **contents)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise ModelFileError(f"Cannot save the model to {path}: {error.strerror}.") from error
+
+
+def read(path: Path) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            size = sum(member.file_size for member in archive.infolist())
+        if size > MAX_BYTES:
+            raise ValueError(f"it unpacks to {size} bytes, and the limit is {MAX_BYTES}")
+        with np.load(path, allow_pickle=False) as stored:
+            arrays = dict(stored)
+        header = json.loads(str(arrays.pop("header", "{}")))
+        if not isinstance(header, dict) or header.get("format") != FORMAT:
+            raise ValueError("it has no bodyrep header")
+    except OSError as error:
+        raise ModelFileError(f"Cannot read the model {path}: {error.strerror or error}.") from error
+    except (ValueError, EOFError, MemoryError, RuntimeError, zipfile.BadZipFile, zlib.error) as error:
+        raise ModelFileError(f"{path} is damaged, or is no bodyrep model: {error}.") from error
+    if header.get("version") != VERSION:
+        raise ModelFileError(
+            f"{path} has format version {header.get('version')}, and this bodyrep reads {VERSION}. Update bodyrep."
+        )
+    return header, arrays

@@ -1,0 +1,71 @@
+"""A table, a camera, a target and an arm, as numbers."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import yaml
+
+from bodyrep.simulation.kinematics import Chain, pose
+
+
+@dataclass(frozen=True)
+class Camera:
+    pose: np.ndarray
+    """4x4, in Gazebo's convention: it looks along x, with z up."""
+    horizontal_fov: float
+
+    def project(self, points: np.ndarray, size: tuple[int, int]) -> np.ndarray:
+        """The pixels (..., 2) of world points (..., 3); (0, 0) is the middle of the top left pixel."""
+        seen = (points - self.pose[:3, 3]) @ self.pose[:3, :3]
+        focal_length = size[0] / 2 / np.tan(self.horizontal_fov / 2)
+        return (np.array(size) - 1) / 2 - focal_length * seen[..., 1:] / seen[..., :1]
+
+
+@dataclass(frozen=True)
+class Effector:
+    """The bare hand or a held tool, and how it reaches for targets."""
+
+    chain: Chain
+    region: np.ndarray
+    """Where the top of a target may be: the lowest and the highest (x, y, z)."""
+    rest: np.ndarray
+    variety: np.ndarray
+
+    def random_target(self, rng: np.random.Generator) -> np.ndarray:
+        return rng.uniform(*self.region)
+
+    def touching_posture(self, target: np.ndarray, rng: np.random.Generator) -> np.ndarray | None:
+        """One of the many postures that put the tip on `target`."""
+        return self.chain.reach(target, self.rest + self.variety * rng.uniform(-1, 1, len(self.rest)))
+
+
+@dataclass(frozen=True)
+class Scene:
+    camera: Camera
+    hand: Effector
+    tool: Effector
+    rack: np.ndarray
+    """The pose of the rake on its rack, where the zero posture grips it."""
+    above_rack: np.ndarray
+
+    @classmethod
+    def parse(cls, scene_yaml: str, arm_urdf: str, rake_urdf: str) -> "Scene":
+        numbers = yaml.safe_load(scene_yaml)
+        camera, target, arm = numbers["camera"], numbers["target"], numbers["arm"]
+        top = numbers["table"]["height"] + target["height"]
+
+        def effector(chain: Chain, region: str) -> Effector:
+            corners = np.array([*target[region], [top, top]]).T
+            return Effector(chain, corners, np.array(arm["rest"]), np.array(arm["variety"]))
+
+        grip = Chain.from_urdf(arm_urdf, "grip")
+        return cls(
+            Camera(pose(camera["position"], camera["roll_pitch_yaw"]), camera["horizontal_fov"]),
+            effector(Chain.from_urdf(arm_urdf, "fingertips"), "hand_region"),
+            effector(grip.extended(Chain.from_urdf(rake_urdf, "rake_tip").tip_offset), "tool_region"),
+            grip.frames(np.zeros(len(grip.names)))[-1],
+            np.array(arm["above_rack"]),
+        )
+
+    def effector(self, tool: bool) -> Effector:
+        return self.tool if tool else self.hand

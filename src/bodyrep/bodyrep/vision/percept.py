@@ -1,0 +1,54 @@
+"""The vision stage: all that later stages need of a frame."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from bodyrep.errors import ImageError
+from bodyrep.settings import VisionSettings
+from bodyrep.vision.attention import GRID, attend
+from bodyrep.vision.frames import check_size
+from bodyrep.vision.saliency import Saliency
+
+REDUCED_SIDE = 160
+
+
+def reduced_size(size: tuple[int, int]) -> tuple[int, int]:
+    scale = REDUCED_SIDE / max(size)
+    return max(round(size[0] * scale), 1), max(round(size[1] * scale), 1)
+
+
+@dataclass(frozen=True)
+class Percept:
+    stamp: float
+    size: tuple[int, int]
+    """The frame's (width, height)."""
+    salience: np.ndarray
+    attended_cell: int
+    reduced: np.ndarray
+    """The frame as RGB, `REDUCED_SIDE` pixels along its longer side."""
+
+    def __post_init__(self) -> None:
+        check_size(*self.size)
+        if self.reduced.shape != (*reduced_size(self.size)[::-1], 3):
+            raise ImageError(f"A {self.size} frame does not reduce to the shape {self.reduced.shape}.")
+        if not (
+            self.salience.size and np.isfinite(self.salience).all() and 0 <= self.attended_cell < GRID**2
+        ):
+            raise ImageError(f"A percept needs a finite salience map, and an attended cell below {GRID**2}.")
+
+
+class Perceiver:
+    def __init__(self, settings: VisionSettings) -> None:
+        self.saliency = Saliency(settings.channels)
+        self._rng = np.random.default_rng(settings.seed)
+
+    def perceive(self, stamp: float, rgb: np.ndarray) -> Percept:
+        salience = self.saliency.compute(rgb)
+        size = rgb.shape[1], rgb.shape[0]
+        # Exact halving has a fast path in OpenCV, several times quicker than one large step.
+        while max(rgb.shape) >= 4 * REDUCED_SIDE and not (rgb.shape[0] % 2 or rgb.shape[1] % 2):
+            rgb = cv2.resize(rgb, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+        reduced = cv2.resize(rgb, reduced_size(size), interpolation=cv2.INTER_AREA)
+        return Percept(stamp, size, salience, attend(salience, self._rng), reduced)
