@@ -1,0 +1,203 @@
+"""`./run demo`: Gazebo and the whole graph learn from nothing, and both learners are scored."""
+
+import argparse
+import dataclasses
+import json
+import os
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import rclpy
+from rclpy.executors import SingleThreadedExecutor
+from rclpy.signals import SignalHandlerOptions
+from tqdm import tqdm
+
+from bodyrep.errors import BodyrepError, SettingError
+from bodyrep.options import add_options, read_options
+from bodyrep.schema.body_schema import BodySchema
+from bodyrep.settings import METHODS, ModelSettings
+from bodyrep_nodes.demo.results import Results
+from bodyrep_nodes.demo.watcher import Watcher
+from bodyrep_nodes.executables import StopRequest
+from bodyrep_nodes.settings import DemoSettings
+from bodyrep_nodes.simulation import plan
+from bodyrep_nodes.simulation.isolation import Isolation
+from bodyrep_nodes.simulation.runner import GAZEBO, RunFailed, Runner
+from bodyrep_nodes.support.model_folder import claim, previous
+
+START_PATIENCE = 90.0  # [s]
+FRAME_PATIENCE = 20.0  # [s]
+TOUCH_PATIENCE = 40.0  # [simulated s]
+DRAIN_PATIENCE = 3.0  # [s]
+
+
+class Stopped(Exception):
+    pass
+
+
+class Demo:
+    def __init__(self, settings: DemoSettings, out: Path, stop: StopRequest) -> None:
+        self._settings, self._out, self._stop = settings, out, stop
+        self._started = time.monotonic()
+        (other,) = set(METHODS) - {settings.method}
+        self._models = {settings.method: out / "model.npz", other: out / f"{other}.npz"}
+        self._nodes = plan.graph(settings, self._models[settings.method])
+        own = next(node for node in self._nodes if node.name == "hebbian_integration")
+        compared = plan.NodePlan(
+            "compared_integration",
+            own.executable,
+            own.parameters | {"method": other, "model": str(self._models[other])},
+            {"estimate": "compared/estimate"},
+        )
+        self._nodes.append(compared)
+        self._learners = {settings.method: own, other: compared}
+
+    def run(self) -> None:
+        self._start_from_nothing()
+        isolation = Isolation(self._settings.domain)
+        os.environ.update(isolation.environment, ROS_LOG_DIR=str(self._out / "logs/ros"))
+        print(
+            f"Starting the nodes and Gazebo in ROS_DOMAIN_ID={isolation.domain}; results go to {self._out}",
+            flush=True,
+        )
+        rclpy.init(args=[], signal_handler_options=SignalHandlerOptions.NO)
+        try:
+            self._watcher, self._executor = Watcher(self._learners), SingleThreadedExecutor()
+            self._executor.add_node(self._watcher)
+            with Runner(isolation.environment, self._out / "logs") as self._runner:
+                self._learn()
+        finally:
+            rclpy.try_shutdown()
+        self._report()
+
+    def _start_from_nothing(self) -> None:
+        for method, path in self._models.items():
+            with claim(path):
+                if path.exists():
+                    path.replace(previous(path))
+                BodySchema(ModelSettings(method=method)).save(path)
+        for stale in ("summary.json", "report.html", "learning.gif"):
+            (self._out / stale).unlink(missing_ok=True)
+
+    def _learn(self) -> None:
+        watcher, goal = self._watcher, self._settings.touches
+        self._runner.start_nodes(self._nodes)
+        self._runner.start_bridge()
+        # Gazebo starts last, so that even its first frame has someone to take it.
+        if not self._spin_until(
+            lambda: watcher.health.keys() >= self._runner.processes.keys(), START_PATIENCE
+        ):
+            silent = ", ".join(self._runner.processes.keys() - watcher.health.keys())
+            raise RunFailed(f"No word from {silent} in {START_PATIENCE:g} s. Is UDP on loopback blocked?")
+        self._runner.start_gazebo(self._settings)
+        with tqdm(total=goal, unit=" touches", mininterval=0.5 if sys.stderr.isatty() else 10) as progress:
+            while not self._spin_until(lambda: min(watcher.touches.values()) >= goal, 0.5):
+                progress.update(min(watcher.touches.values()) - progress.n)
+                self._check_progress()
+            progress.update(goal - progress.n)
+        self._runner.stop(GAZEBO)
+        self._spin_until(
+            lambda: (
+                time.monotonic() - watcher.frame_arrived > 0.3
+                and watcher.latest_estimate >= watcher.latest_frame
+            ),
+            DRAIN_PATIENCE,
+        )
+
+    def _spin_until(self, done: Callable[[], bool], seconds: float) -> bool:
+        deadline, next_check = time.monotonic() + seconds, 0.0
+        while not done() and (now := time.monotonic()) < deadline:
+            if self._stop:
+                raise Stopped
+            if now > next_check:
+                self._runner.check()
+                next_check = now + 0.2
+            self._executor.spin_once(0.1)
+        return done()
+
+    def _check_progress(self) -> None:
+        watcher = self._watcher
+        if watcher.first_frame is None:
+            return  # table_scene gives up on a Gazebo that never renders.
+        if time.monotonic() - watcher.frame_arrived > FRAME_PATIENCE:
+            raise RunFailed(
+                f"Gazebo has sent no frame for {FRAME_PATIENCE:g} s. {self._runner.last_words(GAZEBO)}"
+            )
+        if watcher.latest_frame - watcher.latest_touch > TOUCH_PATIENCE:
+            said = "".join(f"\n  {name}: {text}" for name, text in watcher.health.items() if text != "OK")
+            raise RunFailed(f"No touch was learned in {TOUCH_PATIENCE:g} simulated seconds.{said}")
+
+    def _report(self) -> None:
+        settings, watcher = self._settings, self._watcher
+        checkpoints = {
+            method: [*watcher.checkpoints[method], BodySchema.load(path)]
+            for method, path in self._models.items()
+        }
+        results = Results(settings, checkpoints, [*watcher.opening, *watcher.closing])
+        # From Gazebo's stamps, so that a frame lost anywhere on the way still counts as published.
+        published = 1 + round((watcher.latest_frame - (watcher.first_frame or 0)) * settings.camera_rate)
+        facts = {
+            "frames processed": f"{watcher.frames_processed} of {published}",
+            "simulated time": f"{watcher.latest_frame:.0f} s",
+            "seed": str(settings.seed),
+        }
+        results.write_report(self._out / "report.html", facts)
+        results.write_animation(self._out / "learning.gif")
+        summary = {
+            "touches": results.touches,
+            "wall_seconds": round(time.monotonic() - self._started, 1),
+            "sim_seconds": round(watcher.latest_frame, 2),
+            "frames_published": published,
+            "frames_processed": watcher.frames_processed,
+            **dataclasses.asdict(results.scores[settings.method]),
+            "node_restarts": self._runner.restarts,
+            **{name: getattr(settings, name) for name in ("method", "seed", "tool")},
+            "curves": {
+                method: [
+                    {"touches": touches, **dataclasses.asdict(score)} for touches, score in curve.items()
+                ]
+                for method, curve in results.curves.items()
+            },
+        }
+        (self._out / "summary.json").write_text(json.dumps(summary, indent=2) + "\n")
+        for method, score in results.scores.items():
+            known = score.answered_percent > 50
+            print(
+                f"{method}:",
+                f"error {score.error_percent:.2f}% of the image's width" if known else "does not know yet",
+            )
+        print(f"Frames processed: {facts['frames processed']}. Open {self._out / 'report.html'}")
+
+
+def _output_folder(out: str) -> Path:
+    try:
+        folder = Path(out or "out").expanduser().absolute()
+        folder.mkdir(parents=True, exist_ok=True)
+        return (
+            folder if out else Path(tempfile.mkdtemp(prefix=time.strftime("demo-%Y%m%d-%H%M%S-"), dir=folder))
+        )
+    except OSError as error:
+        raise SettingError(f"Cannot write results to {folder}: {error.strerror}.") from None
+
+
+def main(stop: StopRequest) -> int:
+    parser = argparse.ArgumentParser(prog="./run demo", description=__doc__)
+    add_options(parser, DemoSettings)
+    parser.add_argument(
+        "--no-naming", action="store_true", help="Learn only the working end; for now, all there is."
+    )
+    settings = read_options(parser, parser.parse_args(), DemoSettings)
+    try:
+        out = _output_folder(settings.out)
+        with claim(out / "summary.json"):
+            Demo(settings, out, stop).run()
+    except Stopped:
+        print(f"Stopped. What was learned is in {out / 'model.npz'}", file=sys.stderr)
+        return 128 + stop.signal
+    except BodyrepError as error:
+        print(f"error: {error}", file=sys.stderr)
+        return 1
+    return 0

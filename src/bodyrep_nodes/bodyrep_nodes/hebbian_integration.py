@@ -1,0 +1,170 @@
+"""Takes `percept`, `posture`, `codebook` and `contact`; publishes `estimate`, and keeps the model file.
+
+Services: `~/save`, `~/load`, `~/reset`, `~/freeze` and `~/query`.
+"""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from bodyrep_msgs import msg
+from bodyrep_msgs.srv import ModelFile, Query
+from rclpy.parameter import Parameter
+from std_srvs.srv import SetBool, Trigger
+
+from bodyrep.errors import BodyrepError, JointError
+from bodyrep.posture.joints import Joints, named
+from bodyrep.posture.posture_map import Codebook
+from bodyrep.schema.body_schema import BodySchema
+from bodyrep.schema.pairing import MAX_POSTURE_GAP, Pairer
+from bodyrep.settings import ModelSettings, SchemaSettings
+from bodyrep_nodes.settings import IntegrationSettings
+from bodyrep_nodes.support import conversions
+from bodyrep_nodes.support.inputs import FRAME_QUEUE, POSTURE_QUEUE
+from bodyrep_nodes.support.model_folder import ModelFolder, models_home, previous
+from bodyrep_nodes.support.node import BodyrepNode
+
+
+class IntegrationNode(BodyrepNode[IntegrationSettings]):
+    changeable = ("frozen",)
+
+    def __init__(self) -> None:
+        super().__init__("hebbian_integration", IntegrationSettings)
+        self._model_settings = ModelSettings(
+            **{name: getattr(self.settings, name) for name in SchemaSettings.declarations()}
+        )
+        default = models_home() / self.get_fully_qualified_name().lstrip("/") / "model.npz"
+        self._folder = ModelFolder(Path(self.settings.model or default))
+        self._schema = BodySchema(self._model_settings)
+        if self._folder.model.exists():
+            self._schema = BodySchema.load(self._folder.model, self._model_settings)
+        self.get_logger().info(
+            f"Starting from {self._schema.touches.total()} touches; the model is {self._folder.model}"
+        )
+        self._pairer = Pairer(self.settings.camera_delay, self.settings.touch_wait)
+        self._codebook: Codebook | None = None
+        self._joints: Joints | None = None
+        self._unsaved = False
+        self._frames = 0
+
+        self._estimates = self.create_publisher(msg.Estimate, "estimate", FRAME_QUEUE)
+        self.listen(msg.Percept, "percept", self._on_percept, depth=FRAME_QUEUE, steady=True)
+        self.listen(msg.Posture, "posture", self._on_posture, depth=POSTURE_QUEUE, steady=True)
+        self.listen(msg.Contact, "contact", self._on_contact, depth=100)
+        self.listen(msg.Codebook, "codebook", self._on_codebook, latched=True)
+        self._serve(ModelFile, "~/save", self._save)
+        self._serve(ModelFile, "~/load", self._load)
+        self._serve(Trigger, "~/reset", lambda *_: self._replace(BodySchema(self._model_settings)))
+        self._serve(SetBool, "~/freeze", self._freeze)
+        self._serve(Query, "~/query", self._query)
+        self.every(self.settings.autosave, self._autosave)
+
+    def finish(self) -> None:
+        if self._unsaved:
+            self._schema.save(self._folder.model)
+            self.get_logger().info(f"Saved {self._schema.touches.total()} touches to {self._folder.model}")
+
+    def concern(self) -> str:
+        if abs(self._pairer.skew) > 10 * MAX_POSTURE_GAP:
+            return f"Frames are stamped {self._pairer.skew:+.1f} s from the joints. Put both on one clock."
+        return "" if self._schema.touches else "Nothing has been touched yet."
+
+    def facts(self) -> dict[str, object]:
+        return {
+            "touches": self._schema.touches.total(),
+            "frames": self._frames,
+            "frames without a posture": self._pairer.unpaired,
+            "learning": self._learning,
+            "model": self._folder.model,
+        }
+
+    @property
+    def _learning(self) -> bool:
+        enough = 0 < self.settings.freeze_after <= self._schema.touches.total()
+        return not (self.settings.frozen or enough)
+
+    def _on_percept(self, message: msg.Percept) -> None:
+        percept = conversions.percept_from_ros(message)
+        self._schema.check_size(percept.size)
+        self._pairer.add_percept(percept)
+        self._advance()
+
+    def _on_posture(self, message: msg.Posture) -> None:
+        posture = conversions.posture_from_ros(message)
+        self._joints = posture.joints
+        self._pairer.add_posture(posture)
+        self._advance()
+
+    def _on_contact(self, message: msg.Contact) -> None:
+        self._pairer.add_contact(conversions.contact_from_ros(message))
+
+    def _on_codebook(self, message: msg.Codebook) -> None:
+        self._codebook = conversions.codebook_from_ros(message)
+
+    def _advance(self) -> None:
+        for percept, joints in self._pairer.posed():
+            self._frames += 1
+            for part in {self.settings.working_part, *self._schema.touches}:
+                field = conversions.field_to_ros(part, self._schema.field(joints, part))
+                header = conversions.stamp_to_ros(percept.stamp)
+                self._estimates.publish(
+                    msg.Estimate(header=header, field=field, touches=self._schema.touches[part])
+                )
+        for observation in self._pairer.settled():
+            if self._learning:
+                self._schema.learn(observation, self._codebook)
+                self._unsaved = True
+
+    def _autosave(self) -> None:
+        try:
+            if self._unsaved:
+                self._schema.save(self._folder.model)
+                self._unsaved = False
+        except BodyrepError as error:
+            self.complain(str(error))
+
+    def _serve(self, kind: type, name: str, act: Callable[[Any, Any], str]) -> None:
+        def answer(request: Any, response: Any) -> Any:
+            try:
+                response.message, response.success = act(request, response), True
+            except BodyrepError as error:
+                response.message, response.success = str(error), False
+            return response
+
+        self.create_service(kind, name, answer)
+
+    def _save(self, request: ModelFile.Request, _: object) -> str:
+        path = self._folder.path(request.name)
+        self._schema.save(path)
+        return str(path)
+
+    def _load(self, request: ModelFile.Request, _: object) -> str:
+        path = self._folder.path(request.name)
+        schema = BodySchema.load(path, self._model_settings)
+        if self._schema.size:
+            schema.check_size(self._schema.size)
+        return f"Loaded {path}. {self._replace(schema)}".strip()
+
+    def _replace(self, schema: BodySchema) -> str:
+        note = ""
+        if self._schema.touches:
+            self._schema.save(previous(self._folder.model))
+            note = f"What was learned before is in {previous(self._folder.model)}."
+        self._schema, self._unsaved = schema, True
+        return note
+
+    def _freeze(self, request: SetBool.Request, _: object) -> str:
+        self.set_parameters([Parameter("frozen", value=request.data)])
+        return "Learning." if self._learning else "Not learning."
+
+    def _query(self, request: Query.Request, response: Query.Response) -> str:
+        asked = request.joints
+        joints = named(asked.name, asked.position) if asked.name or asked.position else self._joints
+        if joints is None:
+            raise JointError("No posture has arrived yet, so the query must give joints.")
+        part = request.part or self.settings.working_part
+        response.field = conversions.field_to_ros(part, self._schema.field(joints, part))
+        return ""
+
+
+main = IntegrationNode.main

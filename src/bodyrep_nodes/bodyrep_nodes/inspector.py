@@ -1,0 +1,72 @@
+"""Only draws: `~/field`, `~/salience` and `~/posture_map`, all rgb8. A picture that nobody watches costs nothing."""
+
+import cv2
+import numpy as np
+from bodyrep_msgs import msg
+from rclpy.publisher import Publisher
+from sensor_msgs.msg import Image
+from std_msgs.msg import Header
+
+from bodyrep.posture.posture_map import Codebook
+from bodyrep.report import drawing
+from bodyrep_nodes.settings import InspectorSettings
+from bodyrep_nodes.support import conversions
+from bodyrep_nodes.support.camera import listen_to_camera
+from bodyrep_nodes.support.node import BodyrepNode
+from bodyrep_nodes.support.stamp_join import StampJoin
+
+SALIENCE_ZOOM = 2
+
+
+class InspectorNode(BodyrepNode[InspectorSettings]):
+    changeable = ("part",)
+
+    def __init__(self) -> None:
+        super().__init__("inspector", InspectorSettings)
+        self._field, self._salience, self._map = (
+            self.create_publisher(Image, f"~/{name}", 2) for name in ("field", "salience", "posture_map")
+        )
+        self._join = StampJoin(2, self._draw_field)
+        self._codebook: Codebook | None = None
+        self._drawn: tuple[int, int] | None = None
+
+        def while_watched(picture: Publisher) -> dict[str, object]:
+            return {"wanted": lambda: picture.get_subscription_count() > 0}
+
+        listen_to_camera(self, self._on_frame, lambda: self._field.get_subscription_count() > 0)
+        self.listen(msg.Estimate, "estimate", self._on_estimate, **while_watched(self._field))
+        self.listen(msg.Percept, "percept", self._on_percept, **while_watched(self._salience))
+        self.listen(msg.Codebook, "codebook", self._on_codebook, latched=True)
+        self.listen(msg.Posture, "posture", self._on_posture, **while_watched(self._map))
+
+    def _on_frame(self, header: Header, rgb: np.ndarray) -> None:
+        self._join.add(0, header, (header, rgb))
+
+    def _on_estimate(self, message: msg.Estimate) -> None:
+        if message.field.part == self.settings.part:
+            self._join.add(1, message.header, message)
+
+    def _draw_field(self, frame: tuple[Header, np.ndarray], estimate: msg.Estimate) -> None:
+        (header, rgb), field = frame, conversions.field_from_ros(estimate.field)
+        picture = drawing.field_over(cv2.resize(rgb, field.size) if field else rgb, field)
+        picture = drawing.captioned(picture, f"{estimate.field.part}, after {estimate.touches} touches")
+        self._field.publish(conversions.image_to_ros(header, picture))
+
+    def _on_percept(self, message: msg.Percept) -> None:
+        percept = conversions.percept_from_ros(message)
+        height, width = (SALIENCE_ZOOM * side for side in percept.reduced.shape[:2])
+        picture = drawing.with_cell(drawing.heat(percept.salience, (width, height)), percept.attended_cell)
+        self._salience.publish(conversions.image_to_ros(message.header, picture))
+
+    def _on_codebook(self, message: msg.Codebook) -> None:
+        self._codebook = conversions.codebook_from_ros(message)
+
+    def _on_posture(self, message: msg.Posture) -> None:
+        state = message.winner, message.header.stamp.sec  # Redraw for a new winner, and once a second.
+        if self._codebook and self._codebook.version == message.codebook_version and state != self._drawn:
+            self._drawn = state
+            picture = drawing.posture_map_picture(self._codebook, message.winner)
+            self._map.publish(conversions.image_to_ros(message.header, picture))
+
+
+main = InspectorNode.main

@@ -1,0 +1,1 @@
+"""Starting the simulated graph, for the launch file and for the self-contained demo."""

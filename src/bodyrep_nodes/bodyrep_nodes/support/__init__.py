@@ -1,0 +1,1 @@
+"""What all nodes share: settings as parameters, guarded inputs, diagnostics and conversions."""

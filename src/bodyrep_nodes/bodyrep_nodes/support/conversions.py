@@ -1,0 +1,170 @@
+"""Library types to ROS messages and back."""
+
+import array
+import math
+
+import numpy as np
+from bodyrep_msgs import msg
+from builtin_interfaces.msg import Duration, Time
+from sensor_msgs.msg import CompressedImage, Image
+from std_msgs.msg import Header
+from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
+
+from bodyrep.errors import BodyrepError, ImageError, JointError
+from bodyrep.posture.joints import measured, named
+from bodyrep.posture.posture_map import Codebook, Posture
+from bodyrep.schema.field import Field
+from bodyrep.simulation.probing import Trajectory
+from bodyrep.touch.contact import Contact
+from bodyrep.vision.attention import GRID
+from bodyrep.vision.encodings import decode_compressed, decode_raw
+from bodyrep.vision.frames import check_size
+from bodyrep.vision.percept import Percept
+
+
+def stamp_from_ros(header: Header) -> float:
+    return header.stamp.sec + header.stamp.nanosec * 1e-9
+
+
+def _seconds_and_nanoseconds(seconds: float) -> dict[str, int]:
+    return dict(zip(("sec", "nanosec"), divmod(round(seconds * 1e9), 10**9), strict=True))
+
+
+def stamp_to_ros(stamp: float) -> Header:
+    return Header(stamp=Time(**_seconds_and_nanoseconds(stamp)))
+
+
+def image_from_ros(message: Image | CompressedImage) -> np.ndarray:
+    if isinstance(message, CompressedImage):
+        return decode_compressed(message.data, message.format)
+    return decode_raw(
+        message.data,
+        message.width,
+        message.height,
+        message.step,
+        message.encoding,
+        bool(message.is_bigendian),
+    )
+
+
+def image_to_ros(header: Header, pixels: np.ndarray) -> Image:
+    """`pixels` are uint8 RGB, or one float32 plane."""
+    return Image(
+        header=header,
+        height=pixels.shape[0],
+        width=pixels.shape[1],
+        step=pixels[0].nbytes,
+        encoding="rgb8" if pixels.ndim == 3 else "32FC1",
+        data=array.array("B", pixels.tobytes()),  # rclpy checks any other type element by element.
+    )
+
+
+def _own_image_from_ros(message: Image, dtype: type, *channels: int) -> np.ndarray:
+    try:
+        return np.frombuffer(message.data, dtype).reshape(message.height, message.width, *channels)
+    except ValueError as error:
+        raise ImageError(f"An image in the percept does not have its stated size: {error}") from None
+
+
+def percept_to_ros(header: Header, percept: Percept) -> msg.Percept:
+    return msg.Percept(
+        header=header,
+        width=percept.size[0],
+        height=percept.size[1],
+        attended_cell=percept.attended_cell,
+        salience=image_to_ros(header, percept.salience),
+        reduced=image_to_ros(header, percept.reduced),
+    )
+
+
+def percept_from_ros(message: msg.Percept) -> Percept:
+    return Percept(
+        stamp_from_ros(message.header),
+        (message.width, message.height),
+        _own_image_from_ros(message.salience, np.float32),
+        message.attended_cell,
+        _own_image_from_ros(message.reduced, np.uint8, 3),
+    )
+
+
+def posture_to_ros(posture: Posture, codebook: Codebook | None) -> msg.Posture:
+    return msg.Posture(
+        header=stamp_to_ros(posture.stamp),
+        names=list(posture.joints),
+        positions=array.array("d", posture.joints.values()),
+        winner=codebook.winner(posture.joints) if codebook else -1,
+        codebook_version=codebook.version if codebook else 0,
+    )
+
+
+def posture_from_ros(message: msg.Posture) -> Posture:
+    return Posture(stamp_from_ros(message.header), measured(named(message.names, message.positions)))
+
+
+def codebook_to_ros(header: Header, codebook: Codebook) -> msg.Codebook:
+    prototypes = array.array("d", codebook.prototypes.ravel())
+    return msg.Codebook(header=header, version=codebook.version, names=codebook.names, prototypes=prototypes)
+
+
+def codebook_from_ros(message: msg.Codebook) -> Codebook:
+    if not message.names or len(message.prototypes) % len(message.names):
+        raise JointError(
+            f"{len(message.prototypes)} values are no prototypes of {len(message.names)} joints."
+        )
+    return Codebook(
+        message.version, tuple(message.names), np.reshape(message.prototypes, (-1, len(message.names)))
+    )
+
+
+def contact_to_ros(contact: Contact) -> msg.Contact:
+    return msg.Contact(
+        header=stamp_to_ros(contact.stamp),
+        patch=contact.patch,
+        taxels=contact.taxels,
+        pressures=contact.pressures,
+    )
+
+
+def contact_from_ros(message: msg.Contact) -> Contact:
+    if not message.patch:
+        raise BodyrepError("A contact must name its patch.")
+    return Contact(
+        stamp_from_ros(message.header), message.patch, tuple(message.taxels), tuple(message.pressures)
+    )
+
+
+def field_to_ros(part: str, field: Field | None) -> msg.Field:
+    if field is None:
+        return msg.Field(part=part, known=False)
+    return msg.Field(
+        part=part,
+        known=True,
+        u=field.peak[0],
+        v=field.peak[1],
+        radius=field.radius,
+        width=field.size[0],
+        height=field.size[1],
+        cells=array.array("f", () if field.cells is None else field.cells.ravel()),
+    )
+
+
+def field_from_ros(message: msg.Field) -> Field | None:
+    if not message.known:
+        return None
+    check_size(message.width, message.height)
+    cells = np.reshape(message.cells, (GRID, GRID)) if len(message.cells) == GRID**2 else None
+    inside = -1 < message.u < message.width and -1 < message.v < message.height
+    if not (inside and 0.1 < message.radius < math.hypot(message.width, message.height) * 2):
+        raise BodyrepError(f"No field lies at ({message.u}, {message.v}) with the radius {message.radius}.")
+    return Field((message.u, message.v), message.radius, (message.width, message.height), cells)
+
+
+def trajectory_to_ros(names: tuple[str, ...], path: Trajectory) -> JointTrajectory:
+    """The stamp stays zero, which means "now"."""
+    points = [
+        JointTrajectoryPoint(
+            positions=array.array("d", angles), time_from_start=Duration(**_seconds_and_nanoseconds(time))
+        )
+        for time, angles in zip(path.times.tolist(), path.positions, strict=True)
+    ]
+    return JointTrajectory(joint_names=names, points=points)

@@ -1,0 +1,151 @@
+"""The base of every node."""
+
+import dataclasses
+import sys
+import time
+from collections.abc import Callable
+from typing import Any, ClassVar, Generic, TypeVar
+
+import rclpy
+from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
+from rcl_interfaces.msg import ParameterDescriptor, SetParametersResult
+from rclpy.clock import Clock, ClockType
+from rclpy.executors import SingleThreadedExecutor
+from rclpy.node import Node
+from rclpy.parameter import Parameter
+from rclpy.signals import SignalHandlerOptions
+
+from bodyrep.errors import BodyrepError
+from bodyrep.settings import Settings
+from bodyrep_nodes.executables import GAVE_UP, StopRequest
+from bodyrep_nodes.support.inputs import Input
+
+S = TypeVar("S", bound=Settings)
+
+STEADY = Clock(clock_type=ClockType.STEADY_TIME)
+HEALTH_PERIOD = 0.5  # [s]
+COMPLAINT_LASTS = 10.0  # [s]
+START_UP_GRACE = 15.0  # [s] Until then, missing inputs are in the diagnostics but not in the log.
+
+
+class BodyrepNode(Node, Generic[S]):
+    """Declares its settings as parameters, survives bad messages, and reports its health on /diagnostics."""
+
+    changeable: ClassVar[tuple[str, ...]] = ()
+    """The settings that may be set while the node runs."""
+
+    def __init__(self, name: str, kind: type[S]) -> None:
+        super().__init__(name)
+        self.settings = kind(**{name: self._declare(name, kind) for name in kind.declarations()})
+        self.add_on_set_parameters_callback(self._on_parameters)
+        self.inputs: list[Input] = []
+        self.started = time.monotonic()
+        self._bad_messages = 0
+        self._troubled = False
+        self._complaint, self._complained = "", -COMPLAINT_LASTS
+        self._diagnostics = self.create_publisher(DiagnosticArray, "/diagnostics", 10)
+        self.every(HEALTH_PERIOD, self._report_health)
+
+    @classmethod
+    def main(cls, stop: StopRequest) -> int:
+        rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+        try:
+            node, executor = cls(), SingleThreadedExecutor()  # type: ignore[call-arg]
+            executor.add_node(node)
+            try:
+                while not stop:
+                    executor.spin_once()  # The health timer wakes it.
+            finally:
+                node.finish()
+                node.destroy_node()
+        except BodyrepError as error:
+            print(f"error: {error}", file=sys.stderr)
+            return GAVE_UP
+        finally:
+            rclpy.try_shutdown()
+        return 0
+
+    def finish(self) -> None:
+        """Runs last, however the node ends."""
+
+    def reconfigure(self, settings: S) -> None:
+        """Adopt changed settings, or raise `BodyrepError` to refuse them."""
+        self.settings = settings
+
+    def concern(self) -> str:
+        """Why the node is not doing its job, if it knows of a reason."""
+        return ""
+
+    def facts(self) -> dict[str, object]:
+        return {}
+
+    def every(self, seconds: float, action: Callable[[], None]) -> None:
+        """On the steady clock, which runs even when simulated time does not."""
+        self.create_timer(seconds, action, clock=STEADY)
+
+    def listen(self, kind: type, topic: str, handle: Callable[[Any], None], **options: Any) -> Input:
+        def guarded(message: Any) -> None:
+            try:
+                handle(message)
+            except BodyrepError as error:
+                self._bad_messages += 1
+                self.complain(f"Dropped a message on {source.topic}: {error}")
+
+        source = Input(self, kind, topic, guarded, **options)
+        self.inputs.append(source)
+        return source
+
+    def complain(self, text: str) -> None:
+        self._complaint, self._complained = text, time.monotonic()
+
+    def now(self) -> float:
+        return self.get_clock().now().nanoseconds * 1e-9
+
+    def _declare(self, name: str, kind: type[S]) -> Any:
+        declaration = kind.declarations()[name]
+        descriptor = ParameterDescriptor(
+            description=declaration.meaning,
+            additional_constraints=declaration.allowed,
+            read_only=name not in self.changeable,
+            dynamic_typing=True,  # So that 1 passes for 1.0; the settings check the type.
+        )
+        default = declaration.default
+        return self.declare_parameter(
+            name, list(default) if isinstance(default, tuple) else default, descriptor
+        ).value
+
+    def _on_parameters(self, parameters: list[Parameter]) -> SetParametersResult:
+        changes = {
+            parameter.name: parameter.value for parameter in parameters if parameter.name in self.changeable
+        }
+        try:
+            if changes:
+                self.reconfigure(dataclasses.replace(self.settings, **changes))
+        except BodyrepError as error:
+            return SetParametersResult(successful=False, reason=str(error))
+        return SetParametersResult(successful=True)
+
+    def _report_health(self) -> None:
+        for source in self.inputs:
+            source.refresh()
+        now = time.monotonic()
+        complaint = self._complaint if now - self._complained < COMPLAINT_LASTS else ""
+        trouble = (
+            complaint or next(filter(None, (source.trouble for source in self.inputs)), "") or self.concern()
+        )
+        if complaint or (trouble and self._troubled and now - self.started > START_UP_GRACE):
+            self.get_logger().warning(
+                trouble, throttle_duration_sec=COMPLAINT_LASTS, throttle_time_source_type=STEADY
+            )
+        self._troubled = bool(trouble)  # Once is not worth a log line: at shutdown, every input goes.
+        facts = {"bad messages": self._bad_messages, **self.facts()}
+        status = DiagnosticStatus(
+            level=DiagnosticStatus.WARN if trouble else DiagnosticStatus.OK,
+            name=self.get_fully_qualified_name(),
+            hardware_id="bodyrep",
+            message=trouble or "OK",
+            values=[KeyValue(key=key, value=str(value)) for key, value in facts.items()],
+        )
+        report = DiagnosticArray(status=[status])
+        report.header.stamp = self.get_clock().now().to_msg()
+        self._diagnostics.publish(report)

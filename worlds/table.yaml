@@ -1,0 +1,27 @@
+# The numbers of the table scene, in metres and radians. The robot stands at the origin and faces +x.
+# The world, the robot description, the prober and the scoring all read this file.
+table:
+  height: 0.20
+  width: 0.50
+  depth: 0.42
+  near_edge: 0.11
+
+camera:
+  position: [0.07, 0.0, 0.58]
+  roll_pitch_yaw: [0.0, 1.05, 0.0]
+  horizontal_fov: 1.15
+
+target:
+  radius: 0.013
+  height: 0.022
+  # Where it may land: [[x from, x to], [y from, y to]]. The rake reaches farther.
+  hand_region: [[0.22, 0.35], [-0.12, 0.13]]
+  tool_region: [[0.32, 0.45], [-0.14, 0.14]]
+
+arm:
+  shoulder: [0.0, 0.125, 0.37]
+  # Each reach starts its search for a posture here, give or take `variety`.
+  rest: [-1.15, 0.35, -1.2, 0.35, 0.25]
+  variety: [0.1, 0.1, 0.1, 0.25, 0.25]
+  # With every joint at zero the hand lies on the rake's rack; this posture hovers above it.
+  above_rack: [0.0, -0.15, 0.0, 0.0, 0.0]
