@@ -44,6 +44,7 @@ def _simulation(context: LaunchContext) -> list[Action]:
         return Node(
             package=package,
             executable=executable,
+            exec_name=executable,
             prefix=prefix,
             additional_env=environment,
             output="screen",

@@ -6,7 +6,7 @@ setup(
     name="bodyrep",
     version="0.1.0",
     packages=find_packages(),
-    package_data={"bodyrep": ["py.typed", "report/*.html"]},
+    package_data={"bodyrep": ["py.typed", "report/*.html", "simulation/files/*/*", "testbed/*.yaml"]},
     data_files=[
         ("share/ament_index/resource_index/packages", ["resource/bodyrep"]),
         ("share/bodyrep", ["package.xml"]),

@@ -47,6 +47,9 @@ class Scene:
     rack: np.ndarray
     """The pose of the rake on its rack, where the zero posture grips it."""
     above_rack: np.ndarray
+    table_height: float
+    target_radius: float
+    target_height: float
 
     @classmethod
     def parse(cls, scene_yaml: str, arm_urdf: str, rake_urdf: str) -> "Scene":
@@ -65,6 +68,9 @@ class Scene:
             effector(grip.extended(Chain.from_urdf(rake_urdf, "rake_tip").tip_offset), "tool_region"),
             grip.frames(np.zeros(len(grip.names)))[-1],
             np.array(arm["above_rack"]),
+            numbers["table"]["height"],
+            target["radius"],
+            target["height"],
         )
 
     def effector(self, tool: bool) -> Effector:

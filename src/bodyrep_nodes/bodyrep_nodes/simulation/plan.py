@@ -8,8 +8,9 @@ from typing import Any
 import yaml
 from scipy.spatial.transform import Rotation
 
+from bodyrep.simulation.descriptions import expand
 from bodyrep_nodes.settings import SimulationSettings
-from bodyrep_nodes.simulation.assets import asset, expand, load_scene
+from bodyrep_nodes.simulation.assets import asset, load_scene
 
 BRIDGE_FILE = "config/sim_bridge.yaml"
 
@@ -53,13 +54,13 @@ def graph(settings: SimulationSettings, model: Path) -> list[NodePlan]:
 
 def write_world(settings: SimulationSettings, folder: Path) -> Path:
     for model in ("arm", "rake"):
-        (folder / f"{model}.urdf").write_text(expand(f"urdf/{model}.urdf.xacro"))
+        (folder / f"{model}.urdf").write_text(expand(asset(f"urdf/{model}.urdf.xacro")))
     rack = load_scene().rack
     rack_pose = [*rack[:3, 3], *Rotation.from_matrix(rack[:3, :3]).as_euler("xyz")]
     world = folder / "table.sdf"
     world.write_text(
         expand(
-            "worlds/table.sdf.xacro",
+            asset("worlds/table.sdf.xacro"),
             arm=folder / "arm.urdf",
             rake=folder / "rake.urdf",
             rack_pose=" ".join(f"{value:.6f}" for value in rack_pose),
