@@ -76,7 +76,7 @@
                damping="0.15"/>
   <link name="hand">
     <xacro:mass kg="0.05" x="0.035"/>
-    <xacro:solid_box xyz="0.05 0 0" size="0.06 0.036 0.01"/>
+    <xacro:solid_box xyz="0.05 0 0.002" size="0.06 0.036 0.006"/>
     <xacro:ball paint="joint" radius="0.018"/>
     <xacro:shape paint="glove" xyz="0.03 0 0.001"><box size="0.036 0.042 0.014"/></xacro:shape>
     <xacro:macro name="finger" params="y tip">
@@ -88,12 +88,12 @@
     <xacro:finger y="-0.0053" tip="0.082"/>
     <xacro:finger y="0.0053" tip="0.080"/>
     <xacro:finger y="0.0159" tip="0.073"/>
-    <xacro:shape paint="glove" xyz="0.032 -0.027 -0.001" rpy="0 ${pi / 2} -0.6">
+    <xacro:shape paint="glove" xyz="0.028 -0.024 -0.001" rpy="0 ${pi / 2} -0.4">
       <cylinder radius="0.0055" length="0.03"/>
     </xacro:shape>
-    <xacro:ball paint="glove" radius="0.0055" xyz="0.0444 -0.0355 -0.001"/>
+    <xacro:ball paint="glove" radius="0.0055" xyz="0.0418 -0.0298 -0.001"/>
   </link>
-  <xacro:landmark name="fingertips" parent="hand" xyz="0.08 0 -0.005"/>
+  <xacro:landmark name="fingertips" parent="hand" xyz="0.08 0 0"/>
   <xacro:landmark name="grip" parent="hand" xyz="0.03 0 -0.011"/>
   <xacro:feels_contact link="hand"/>
 

@@ -108,6 +108,7 @@ def refuse_unknown(names: Iterable[str], known: Iterable[str]) -> None:
 
 
 CHANNELS = ("intensity", "colour", "orientation", "flicker", "flow")
+CUES = ("saliency", "posture_map", "touch")
 METHODS = ("extremity", "hebbian")
 
 
@@ -140,6 +141,7 @@ class SchemaSettings(MethodChoice):
     camera_delay: float = setting(
         0.0, "How much later a frame is stamped than the moment that it shows.", unit="s", limits=(-1, 1)
     )
+    ignore: tuple[str, ...] = setting((), "`extremity`: cues to do without, for ablation.", choices=CUES)
     beta: float = setting(
         100.0,
         "`hebbian`: how fast posture activity falls off from the winner.",

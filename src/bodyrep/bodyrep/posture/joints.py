@@ -103,7 +103,8 @@ class JointSpace:
         return np.where(np.isnan(values), self.first[columns], values)
 
 
-def distances(rows: np.ndarray, row: np.ndarray) -> np.ndarray:
-    """From each of `rows` to `row`, over the joints that both have."""
-    heard = ~np.isnan(row)
-    return np.sqrt(np.nansum((rows[..., heard] - row[heard]) ** 2, axis=-1))
+def distances(rows: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """Between rows, which broadcast, over the joints that both have."""
+    width = np.flatnonzero(~np.isnan(others.reshape(-1, MAX_JOINTS)[-1])).max(initial=0) + 1
+    squares = np.square(rows[..., :width] - others[..., :width])
+    return np.sqrt(np.fmax(squares, 0).sum(axis=-1))

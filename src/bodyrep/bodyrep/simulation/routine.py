@@ -40,13 +40,23 @@ class Routine:
         self._commands = self._run()
 
     def _run(self) -> Iterator[Command]:
+        over_table = False
         while True:
             if self.wants_tool is None or self.target is None:
                 yield None
             elif self.holds_tool != self.wants_tool:
                 yield from self._visit_rack(self.wants_tool)
+                over_table = False
+            elif not over_table:
+                lift = [(self._scene.above_rack, 0.2)] if self._at_rack else []
+                yield from self._follow(through(self._angles, *lift, (self._scene.above_table, 0.3)))
+                over_table = True
             else:
                 yield from self._tap(self.target)
+
+    @property
+    def _at_rack(self) -> bool:
+        return bool(np.abs(self._angles).max() < AT_RACK)
 
     def _tap(self, target: np.ndarray) -> Iterator[Command]:
         path = tap(self._scene.effector(bool(self.holds_tool)), self._angles, target, self._rng)
@@ -58,9 +68,10 @@ class Routine:
             yield None
 
     def _visit_rack(self, take: bool) -> Iterator[Command]:
-        above, rack = self._scene.above_rack, np.zeros_like(self._angles)
-        while np.abs(self._angles).max() > AT_RACK:
-            yield from self._follow(through(self._angles, (above, 0.5), (rack, 0.3), (rack, SETTLING)))
+        scene, rack = self._scene, np.zeros_like(self._angles)
+        while not self._at_rack:
+            way = (scene.above_table, 0.3), (scene.above_rack, 0.5), (rack, 0.3), (rack, SETTLING)
+            yield from self._follow(through(self._angles, *way))
         # Gazebo reports only changes of the grip, so try both ways until it has reported one.
         attempt, steady_since = take, self._now
         while self.holds_tool != take or self._now < steady_since + SETTLING:
@@ -68,7 +79,6 @@ class Routine:
                 steady_since = self._now
             attempt = take if self.holds_tool is not None else not attempt
             yield attempt
-        yield from self._follow(through(self._angles, (above, 0.3)))
 
     def _follow(self, path: Trajectory) -> Iterator[Command]:
         end = self._now + path.duration

@@ -38,6 +38,11 @@ class Effector:
         """One of the many postures that put the tip on `target`."""
         return self.chain.reach(target, self.rest + self.variety * rng.uniform(-1, 1, len(self.rest)))
 
+    def touching_postures(self, count: int, rng: np.random.Generator) -> list[np.ndarray]:
+        """For `count` random targets, less any that are out of reach."""
+        attempts = (self.touching_posture(self.random_target(rng), rng) for _ in range(count))
+        return [angles for angles in attempts if angles is not None]
+
 
 @dataclass(frozen=True)
 class Scene:
@@ -47,6 +52,7 @@ class Scene:
     rack: np.ndarray
     """The pose of the rake on its rack, where the zero posture grips it."""
     above_rack: np.ndarray
+    above_table: np.ndarray
     table_height: float
     target_radius: float
     target_height: float
@@ -57,17 +63,18 @@ class Scene:
         camera, target, arm = numbers["camera"], numbers["target"], numbers["arm"]
         top = numbers["table"]["height"] + target["height"]
 
-        def effector(chain: Chain, region: str) -> Effector:
-            corners = np.array([*target[region], [top, top]]).T
-            return Effector(chain, corners, np.array(arm["rest"]), np.array(arm["variety"]))
+        def effector(chain: Chain, name: str) -> Effector:
+            corners = np.array([*target[f"{name}_region"], [top, top]]).T
+            return Effector(chain, corners, np.array(arm[f"{name}_rest"]), np.array(arm["variety"]))
 
         grip = Chain.from_urdf(arm_urdf, "grip")
         return cls(
             Camera(pose(camera["position"], camera["roll_pitch_yaw"]), camera["horizontal_fov"]),
-            effector(Chain.from_urdf(arm_urdf, "fingertips"), "hand_region"),
-            effector(grip.extended(Chain.from_urdf(rake_urdf, "rake_tip").tip_offset), "tool_region"),
+            effector(Chain.from_urdf(arm_urdf, "fingertips"), "hand"),
+            effector(grip.extended(Chain.from_urdf(rake_urdf, "rake_tip").tip_offset), "tool"),
             grip.frames(np.zeros(len(grip.names)))[-1],
             np.array(arm["above_rack"]),
+            np.array(arm["above_table"]),
             numbers["table"]["height"],
             target["radius"],
             target["height"],

@@ -33,9 +33,7 @@ class Exam:
 
     @classmethod
     def draw(cls, effector: Effector, camera: Camera, size: tuple[int, int], seed: int) -> "Exam":
-        rng = np.random.default_rng([seed, 2])
-        attempts = [effector.touching_posture(effector.random_target(rng), rng) for _ in range(POSTURES)]
-        reached = [angles for angles in attempts if angles is not None]
+        reached = effector.touching_postures(POSTURES, np.random.default_rng([seed, 2]))
         return cls(
             [dict(zip(effector.chain.names, angles.tolist(), strict=True)) for angles in reached],
             camera.project(np.array([effector.chain.tip(angles) for angles in reached]), size),

@@ -1,6 +1,6 @@
 # Makers' arms from the example-robot-data package. Each is scaled to the table of worlds/table.yaml.
 # `tip` is the fingertips in the frame of `link`, in the maker's metres. `fingers` draws a gripper on a bare flange.
-# `rest` and `variety` are as in worlds/table.yaml; `held` fixes the fingers, in radians or scaled metres.
+# `rest` and `variety` are as `hand_rest` and `variety` in worlds/table.yaml; `held` fixes the fingers, in radians or scaled metres.
 ur5:
   urdf: ur_description/urdf/ur5_gripper.urdf
   scale: 0.55

@@ -95,9 +95,7 @@ class Distractors:
 class Guide:
     """A person's arm, whose hand holds the robot's wrist."""
 
-    def __init__(
-        self, spec: mujoco.MjSpec, scene: Scene, camera: np.ndarray, rng: np.random.Generator
-    ) -> None:
+    def __init__(self, spec: mujoco.MjSpec, scene: Scene, rng: np.random.Generator) -> None:
         sleeve, skin = random_colour(rng), [*np.array([0.9, 0.68, 0.55]) * rng.uniform(0.45, 1), 1.0]
         upper, lower = (
             spec.worldbody.add_body(name=name, mocap=True) for name in ("guide_upper", "guide_lower")
@@ -106,13 +104,16 @@ class Guide:
         _add(lower, CAPSULE, [0.021, LIMB / 3], sleeve if rng.random() < 0.5 else skin, pos=[0, 0, LIMB / 3])
         _add(lower, CAPSULE, [0.015, LIMB / 6], skin, pos=[0, 0, 0.75 * LIMB])
         _add(lower, SPHERE, [0.027], skin, pos=[0, 0, LIMB - 0.02])
-        # A teacher keeps out of the camera's way.
-        side = -np.sign(camera[1]) or 1
-        self._shoulder = np.array(
-            [rng.uniform(0.25, 0.42), 0.3 * side, scene.table_height + rng.uniform(0.2, 0.3)]
+        _add(spec.worldbody.add_body(name="guide_torso", mocap=True), CAPSULE, [0.09, 0.14], sleeve)
+        self._height = scene.table_height
+
+    def stand(self, data: mujoco.MjData, place: np.ndarray) -> None:
+        """`place` is three numbers in [-1, 1]: how far along the table, on which side, and how tall."""
+        side = np.sign(place[1])
+        self._shoulder = np.array([0.26 + 0.2 * place[0], 0.3 * side, self._height + 0.25 + 0.06 * place[2]])
+        data.mocap_pos[data.model.body("guide_torso").mocapid] = self._shoulder + np.array(
+            [0, 0.1 * side, -0.16]
         )
-        torso = self._shoulder + np.array([0, 0.1 * side, -0.16])
-        _add(spec.worldbody, CAPSULE, [0.09, 0.14], sleeve, pos=torso)
 
     def move(self, data: mujoco.MjData, time: float, wrist: np.ndarray) -> None:
         shoulder = self._shoulder + 0.012 * np.sin(time * np.array([0.7, 1.1, 0.4]))
@@ -120,7 +121,7 @@ class Guide:
         length = np.linalg.norm(reach)
         shoulder = wrist - reach * min(1.98 * LIMB / length, 1)  # Lean in, when it is too far.
         sideways = np.cross(reach, [0, 0, 1])
-        bend = sideways * np.sign(sideways[0]) + 0.3 * np.cross(sideways, reach) * -1 / length
+        bend = sideways * np.sign(sideways[0]) - 0.3 * np.cross(sideways, reach) / length
         sag = np.sqrt(LIMB**2 - np.sum((wrist - shoulder) ** 2) / 4)
         elbow = (shoulder + wrist) / 2 + sag * bend / np.linalg.norm(bend)
         for name, start, end in (("guide_upper", shoulder, elbow), ("guide_lower", elbow, wrist)):

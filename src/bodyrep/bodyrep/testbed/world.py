@@ -22,6 +22,7 @@ FRAME_PERIOD = 0.1  # [s]
 SKIN_RADIUS = 0.001  # [m]
 WRIST = 0.085  # [m] back from the fingertips
 FINGER_DEPTH = 0.03  # [m] What hides the point between the fingertips from this near is a finger.
+GUIDE_TRIES = 8
 CAMERA_TRIES = 200
 VISIBLE_SHARE = 0.75
 NOISE_FRAMES = 7
@@ -45,11 +46,18 @@ class World:
         self.size = width, width * 3 // 4
         self._angles = self._arm.effector.rest
 
+        self._typical = self._arm.effector.touching_postures(24, rng)
+        self._guide: props.Guide | None = None
+
         spec = self._robot()
         self._compile(spec)
         self.camera = self._place_camera(view, arm == OWN)
         self._furnish(spec)
         self._compile(spec)
+        if self._guide:  # A teacher keeps out of the camera's way.
+            self._guide.stand(
+                self._data, max(rng.uniform(-1, 1, (GUIDE_TRIES, 3)), key=self._visible_past_guide)
+            )
         self._renderer = mujoco.Renderer(self._model, self.size[1], self.size[0])
         self._renderer.scene.flags[mujoco.mjtRndFlag.mjRND_SHADOW] = conditions.shadows
         self._daylight = self._model.light_diffuse.copy()
@@ -76,7 +84,7 @@ class World:
         self._data.mocap_pos[self._model.body("target").mocapid] = target
         stride = round(FRAME_PERIOD / STEP)
         postures = path.positions[self._rng.integers(stride) :: stride]
-        touching = [self._pose(angles) for angles in postures]
+        touching = [self._touches(angles) for angles in postures]
         onset = touching.index(True)
         for index, angles in enumerate(postures):
             self._time += FRAME_PERIOD
@@ -117,8 +125,6 @@ class World:
         """Like a user, pick a place from which the fingertips can be seen at most touches."""
         rng, effector = self._rng, self._arm.effector
         middle = effector.region.mean(axis=0)
-        attempts = [effector.touching_posture(effector.random_target(rng), rng) for _ in range(24)]
-        postures = [angles for angles in attempts if angles is not None]
         tried = []
         for _ in range(CAMERA_TRIES):
             aim = middle + rng.uniform(-0.02, 0.02, 3)
@@ -136,17 +142,24 @@ class World:
             x, y, z = aim - eye
             angles = [rng.uniform(-0.08, 0.08), np.arctan2(-z, np.hypot(x, y)), np.arctan2(y, x)]
             camera = Camera(pose(eye, angles), rng.uniform(1.0, 1.2))
-            tips = np.array([effector.chain.tip(posture) for posture in postures])
+            tips = np.array([effector.chain.tip(posture) for posture in self._typical])
             framed = np.abs(camera.project(tips, self.size) / self.size - 0.5).max() < 0.44
-            visible = np.mean([self._tip_shows(posture, eye) for posture in postures]) if framed else -1
+            visible = self._visible_share(eye) if framed else -1
             tried.append((visible, camera))
             if visible >= VISIBLE_SHARE:
                 break
         return max(tried, key=lambda attempt: attempt[0])[1]
 
+    def _visible_past_guide(self, place: np.ndarray) -> float:
+        assert self._guide
+        self._guide.stand(self._data, place)
+        return self._visible_share(self.camera.pose[:3, 3])
+
+    def _visible_share(self, eye: np.ndarray) -> float:
+        return float(np.mean([self._tip_shows(angles, eye) for angles in self._typical]))
+
     def _tip_shows(self, angles: np.ndarray, eye: np.ndarray) -> bool:
-        self._data.qpos[self._columns] = angles
-        mujoco.mj_kinematics(self._model, self._data)
+        self._pose(angles)
         sight = self._data.body(TIP).xpos - eye
         distance = np.linalg.norm(sight)
         hit = mujoco.mj_ray(
@@ -159,7 +172,7 @@ class World:
         props.add_room(spec, scene, conditions, rng)
         props.add_target(spec, scene, conditions, rng)
         self._distractors = props.Distractors(spec, scene, rng) if conditions.distractors else None
-        self._guide = props.Guide(spec, scene, self.camera.pose[:3, 3], rng) if conditions.guided else None
+        self._guide = props.Guide(spec, scene, rng) if conditions.guided else None
         slant = [*rng.uniform(-0.5, 0.5, 2), -1]
         sun = {
             "type": mujoco.mjtLightType.mjLIGHT_DIRECTIONAL,
@@ -188,20 +201,22 @@ class World:
         )
         spec.stat.extent, spec.stat.center, spec.visual.map.shadowclip = 1.0, [0.2, 0, 0.3], 0.7
 
-    def _pose(self, angles: np.ndarray) -> bool:
-        """Put the arm there; say whether it touches the target."""
+    def _pose(self, angles: np.ndarray) -> None:
+        if self._guide:
+            *_, before, last, tip = self._arm.effector.chain.frames(angles)[:, :3, 3]
+            back = (last if np.linalg.norm(last - tip) > WRIST / 2 else before) - tip
+            self._guide.move(self._data, self._time, tip + WRIST * back / np.linalg.norm(back))
         self._data.qpos[self._columns] = angles
         mujoco.mj_kinematics(self._model, self._data)
+
+    def _touches(self, angles: np.ndarray) -> bool:
+        self._pose(angles)
         skin, target = (self._model.geom(name).id for name in ("skin", "target"))
         return mujoco.mj_geomDistance(self._model, self._data, skin, target, 1.0, None) <= 0
 
     def _draw(self, angles: np.ndarray) -> np.ndarray:
         if self._distractors:
             self._distractors.move(self._data, self._time)
-        if self._guide:
-            *_, before, last, tip = self._arm.effector.chain.frames(angles)[:, :3, 3]
-            back = (last if np.linalg.norm(last - tip) > WRIST / 2 else before) - tip
-            self._guide.move(self._data, self._time, tip + WRIST * back / np.linalg.norm(back))
         gain = 1.0
         if self._conditions.lighting:
             if self._rng.random() < FRAME_PERIOD / 8:

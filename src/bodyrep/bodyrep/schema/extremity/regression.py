@@ -5,52 +5,58 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial.distance import cdist
 
-CENTRES = 80
-LENGTH = 1.5  # [rad]
-AMPLITUDE = 0.6  # [image widths]
-NOISE_FLOOR = 0.004
+LENGTH = 2.0  # [rad] Over such a turn, a limb's image path is no longer straight.
+AMPLITUDE = 0.45  # [image widths]
+JITTER = 1e-8
 
 
 def _kernel(postures: np.ndarray, centres: np.ndarray) -> np.ndarray:
     return np.exp(cdist(postures, centres, "sqeuclidean") / (-2 * LENGTH**2))
 
 
-def _spread_out(postures: np.ndarray, count: int) -> np.ndarray:
-    picked, gaps = [0], np.full(len(postures), np.inf)
-    for _ in range(min(count, len(postures)) - 1):
-        gaps = np.minimum(gaps, np.square(postures - postures[picked[-1]]).sum(axis=1))
-        picked.append(int(gaps.argmax()))
-    return postures[picked]
+@dataclass(frozen=True)
+class Basis:
+    """Features of a posture whose weights have a standard normal prior."""
+
+    centres: np.ndarray
+    whitening: np.ndarray
+
+    @classmethod
+    def spanning(cls, postures: np.ndarray, size: int) -> "Basis":
+        picked, gaps = [0], np.full(len(postures), np.inf)
+        for _ in range(min(size, len(postures)) - 1):
+            np.minimum(gaps, cdist(postures, postures[picked[-1], None], "sqeuclidean")[:, 0], out=gaps)
+            picked.append(int(gaps.argmax()))
+        centres = postures[picked]
+        factor = np.linalg.cholesky(_kernel(centres, centres) + JITTER * np.eye(len(centres)))
+        return cls(centres, AMPLITUDE * np.linalg.inv(factor).T)
+
+    def __call__(self, postures: np.ndarray) -> np.ndarray:
+        return _kernel(postures, self.centres) @ self.whitening
+
+
+def solve(features: np.ndarray, targets: np.ndarray, precisions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The posterior mean and covariance of the weights. `targets` and `precisions` may have leading batch axes."""
+    weighted = features.T * precisions[..., None, :]
+    covariance = np.linalg.inv(weighted @ features + np.eye(features.shape[1]))
+    return covariance @ (weighted @ targets), covariance
+
+
+def left_out(features: np.ndarray, targets: np.ndarray, precisions: np.ndarray) -> np.ndarray:
+    """What a fit to all the other samples predicts for each."""
+    weights, covariance = solve(features, targets, precisions)
+    leverage = np.minimum(((features @ covariance) * features).sum(axis=-1) * precisions, 0.99)[..., None]
+    return (features @ weights - leverage * targets) / (1 - leverage)
 
 
 @dataclass(frozen=True)
 class Regression:
-    centres: np.ndarray
-    mean: np.ndarray
-    coefficients: np.ndarray
-    explained: np.ndarray
-    noise: np.ndarray
+    basis: Basis
+    weights: np.ndarray
+    covariance: np.ndarray
 
     def predict(self, postures: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        kernel = _kernel(postures, self.centres)
-        variance = AMPLITUDE**2 - ((kernel @ self.explained) * kernel).sum(axis=1)
-        return self.mean + kernel @ self.coefficients, np.sqrt(np.maximum(variance, 0) + self.noise**2)
-
-    @classmethod
-    def fit(cls, postures: np.ndarray, points: np.ndarray, weights: np.ndarray) -> "Regression":
-        centres, mean = _spread_out(postures, CENTRES), np.median(points, axis=0)
-        whitening = (
-            AMPLITUDE
-            * np.linalg.inv(np.linalg.cholesky(_kernel(centres, centres) + 1e-7 * np.eye(len(centres)))).T
-        )
-        features, trust = _kernel(postures, centres) @ whitening, weights
-        for scale in np.geomspace(0.15, 0.015, 8):
-            weighted = features.T * (trust / scale**2)
-            covariance = np.linalg.inv(weighted @ features + np.eye(len(centres)))
-            solution = covariance @ (weighted @ (points - mean))
-            misses = np.linalg.norm(features @ solution + mean - points, axis=1)
-            trust = weights / (1 + (misses / scale) ** 2) ** 2
-        explained = whitening @ (np.eye(len(centres)) - covariance) @ whitening.T
-        return cls(
-            centres, mean, whitening @ solution, explained, np.array(max(np.median(misses), NOISE_FLOOR))
-        )
+        """The outputs, and the variance of each. It grows away from the postures learned from."""
+        features = self.basis(postures)
+        unspanned = np.maximum(AMPLITUDE**2 - np.square(features).sum(axis=1), 0)
+        return features @ self.weights, unspanned + ((features @ self.covariance) * features).sum(axis=1)

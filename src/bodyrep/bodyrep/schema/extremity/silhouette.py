@@ -1,42 +1,107 @@
-"""Which pixels of a frame are the body: those that look otherwise whenever the arm is elsewhere."""
+"""Which pixels of a frame are the body: those that look otherwise whenever the arm is elsewhere.
 
-from collections import deque
+There is no background model, which would keep ghosts of a resting arm and of things that were moved.
+"""
+
+import functools
+from collections.abc import Sequence
 
 import cv2
 import numpy as np
 
-from bodyrep.posture.joints import distances
-
-REFERENCES = 10
-FEWEST_REFERENCES = 4
-SPACING = 0.12  # [rad] between the postures of references
-LEVELS = 60  # for each e-fold of brightness
+# Differences are in levels of log brightness, so that they do not depend on the light.
+LEVELS = 60  # for each e-fold
+BLACK = 20  # Added before the logarithm, which would otherwise magnify the noise in the dark.
 HUE_CHANGE = 5
-BRIGHTER = 8
-DEEPEST_SHADOW = 50
+DETAIL_CHANGE = 8
+DEEPEST_SHADOW = 40
+ABOVE_NOISE = 3.0
+EDGE_UNREST = 0.1  # In real video a still edge flickers by this share of its contrast.
+EDGE = 8
 
-_LOG = np.round(LEVELS * np.log((np.arange(256) + 12) / 12)).astype(np.uint8)
+# In pixels of the reduced frame.
+DETAIL_SIZE = 9
+DENSE = 7  # in a 5x5 patch; fewer are speckle
+FILL = 11
+MARGIN = 5
+
+MAJORITY = 0.55
+LIMB_SHARE = 0.25  # of the largest region's area; smaller regions are things lying about
+
+_LOG = np.round(LEVELS * np.log1p(np.arange(256) / BLACK)).astype(np.uint8)
 _OPPONENTS = np.array([[1 / 3, 1 / 3, 1 / 3, 0], [1, -1, 0, 128], [-0.5, -0.5, 1, 128]], np.float32)
 
 
-class Silhouettes:
-    def __init__(self) -> None:
-        self._references: deque[tuple[np.ndarray, tuple[np.ndarray, ...]]] = deque(maxlen=REFERENCES)
+class Look:
+    """A frame as four planes: brightness, two hues, and fine detail."""
 
-    def find(self, rgb: np.ndarray, row: np.ndarray) -> np.ndarray | None:
-        planes = cv2.split(cv2.transform(cv2.LUT(rgb, _LOG), _OPPONENTS))
-        others = [planes for posture, planes in self._references if distances(posture, row) > SPACING]
-        if len(others) == len(self._references):
-            self._references.append((row, planes))
-        if len(others) < FEWEST_REFERENCES:
-            return None
-        votes = np.zeros(rgb.shape[:2], np.uint8)
-        for light, red, blue in others:
-            hue = cv2.max(cv2.absdiff(red, planes[1]), cv2.absdiff(blue, planes[2])) > HUE_CHANGE
-            votes += (
-                hue
-                | (cv2.subtract(planes[0], light) > BRIGHTER)
-                | (cv2.subtract(light, planes[0]) > DEEPEST_SHADOW)
-            )
-        body = (votes >= 0.75 * len(others)).view(np.uint8)
-        return cv2.morphologyEx(body, cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
+    def __init__(self, rgb: np.ndarray) -> None:
+        light, red, blue = cv2.split(cv2.transform(cv2.LUT(rgb, _LOG), _OPPONENTS))
+        detail = cv2.addWeighted(light, 1, cv2.blur(light, (DETAIL_SIZE, DETAIL_SIZE)), -1, 128)
+        self.planes = np.stack([light, red, blue, detail])
+        self.unrest = cv2.convertScaleAbs(cv2.dilate(cv2.absdiff(detail, 128), None), alpha=EDGE_UNREST)
+        self.grey = self.planes[0]
+        self.sample = self.planes[:, 3::8, 3::8].reshape(4, -1).astype(np.int16)
+
+    def edges(self) -> np.ndarray:
+        return closed((cv2.absdiff(self.planes[3], 128) > EDGE).view(np.uint8), MARGIN)
+
+
+def differences(look: Look, others: Sequence[Look]) -> np.ndarray:
+    """For each of `others`, 1 where it differs by more than a shadow or a change of exposure would explain."""
+    samples = np.sort(look.sample - np.array([other.sample for other in others]))
+    offsets = samples[..., samples.shape[2] // 2]
+    noise = np.minimum(np.abs(samples - offsets[..., None]), 5).mean(axis=(0, 2))
+    hue_change, detail_change = (
+        int(max(least, ABOVE_NOISE * noise[plane])) for least, plane in ((HUE_CHANGE, 1), (DETAIL_CHANGE, 3))
+    )
+    differs = np.empty((len(others), *look.planes.shape[1:]), bool)
+    for other, shifts, out in zip(others, offsets.tolist(), differs, strict=True):
+        light, red, blue, detail = (
+            cv2.absdiff(ours, cv2.add(theirs, shift) if shift else theirs)
+            for ours, theirs, shift in zip(look.planes, other.planes, shifts, strict=True)
+        )
+        # A shadow tints a little too, in proportion to its depth. A soft one has no fine detail.
+        np.greater(cv2.max(red, blue), light // 8 + other.unrest + hue_change, out=out)
+        out |= light > DEEPEST_SHADOW
+        out |= cv2.min(light, detail) > other.unrest + detail_change
+    return differs.view(np.uint8)
+
+
+def _votes(differs: np.ndarray) -> tuple[np.ndarray, int]:
+    """Leaves out frames in which the arm looks much the same, as after a turn of the wrist alone."""
+    areas = np.array([cv2.countNonZero(mask) for mask in differs])
+    voters = differs[areas >= np.sort(areas)[len(areas) // 2] / 2]
+    return voters.sum(axis=0, dtype=np.uint8), len(voters)
+
+
+def without_speckle(mask: np.ndarray, least: int = DENSE) -> np.ndarray:
+    return mask & (cv2.boxFilter(mask, -1, (5, 5), normalize=False) >= least)
+
+
+def closed(mask: np.ndarray, size: int) -> np.ndarray:
+    return cv2.morphologyEx(mask, cv2.MORPH_CLOSE, np.ones((size, size), np.uint8))
+
+
+def rough_body(differs: np.ndarray) -> np.ndarray:
+    """A generous outline of the large regions that differ from nearly all other frames."""
+    votes, voters = _votes(differs)
+    unique = without_speckle((votes >= voters - 1).view(np.uint8))
+    body = closed(closed(unique, FILL) & (votes >= MAJORITY * voters), 7)
+    contours = cv2.findContours(body, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+    areas = [cv2.contourArea(contour) for contour in contours]
+    large = [contour for contour, area in zip(contours, areas, strict=True) if area > LIMB_SHARE * max(areas)]
+    return cv2.dilate(
+        cv2.drawContours(np.zeros_like(body), large, -1, 1, cv2.FILLED), np.ones((MARGIN, MARGIN), np.uint8)
+    )
+
+
+def silhouette(look: Look, differs: np.ndarray, rough_bodies: Sequence[np.ndarray]) -> np.ndarray:
+    """One match is enough to make a pixel background, unless the arm covered it in that frame too."""
+    votes, voters = _votes(differs)
+    body = (votes >= MAJORITY * voters).view(np.uint8)
+    for differing, covered in zip(differs, rough_bodies, strict=True):
+        body &= differing | covered
+    # Where the arm covered the scene in all other frames, the bare scene differs from them too.
+    always_covered = functools.reduce(np.bitwise_and, rough_bodies)
+    return body & ((1 - always_covered) | look.edges())

@@ -1,0 +1,95 @@
+"""Following one end of the body from frame to frame, by expectation-maximisation.
+
+Each function takes one track, or several along a leading axis. Lengths are in image widths.
+"""
+
+import numpy as np
+
+from bodyrep.schema.extremity.ends import HEADING, POINT, SALIENCE, STRENGTH
+from bodyrep.schema.extremity.motion import PLACE, SHIFT, TRUSTED
+from bodyrep.schema.extremity.regression import Basis, left_out
+from bodyrep.schema.extremity.sightings import Sightings
+
+MIDDLE = np.array([0.5, 0.375, 0, 0])
+"""The prior mean of what a track predicts: a point and a heading."""
+
+HEADING_SHARPNESS = 3.0
+STRENGTH_POWER = 1.5
+SALIENCE_POWER = 0.5
+USUAL_SALIENCE = 0.6
+CLUTTER = 0.1  # The affinity that chance alone gives.
+ONSET_WEIGHT = 5.0  # The field matters most where touches happen. A long touch still counts once.
+
+HAND_BEHIND = 0.03  # Texture this far behind the end,
+HAND_REACH = 0.035  # and this near, moves with it,
+MOTION_NOISE = 0.002  # give or take this,
+MOTION_SHARE = 0.12  # and this share of the shift, since the hand also turns.
+MOTION_OUTLIER = 0.005
+
+
+def prominence(ends: np.ndarray) -> np.ndarray:
+    return ends[..., STRENGTH] ** STRENGTH_POWER * (ends[..., SALIENCE] / USUAL_SALIENCE) ** SALIENCE_POWER
+
+
+def affinities(ends: np.ndarray, expected: np.ndarray, scale: float) -> np.ndarray:
+    """How well each end suits what a track expects: (..., sightings, 4) -> (..., sightings, ends)."""
+    expected = expected[..., None, :].astype(np.float32)
+    right, down = expected[..., 2], expected[..., 3]
+    agreement = (ends[..., 2] * right + ends[..., 3] * down) / (np.hypot(right, down) + 1e-6)
+    nearness = 1 / np.square(1 + _squares(ends, expected) / float(2 * scale**2))
+    return prominence(ends) * nearness * np.exp(HEADING_SHARPNESS * (agreement - 1))
+
+
+def choose(ends: np.ndarray, affinity: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The end that a track takes in each sighting, and how far it trusts it."""
+    total = affinity.sum(axis=-1)
+    sharpened = np.square(affinity) + 1e-20
+    chosen = (sharpened[..., None, :] @ ends)[..., 0, :] / sharpened.sum(axis=-1, keepdims=True)
+    return chosen, total / (total + CLUTTER)
+
+
+def design(sightings: Sightings, basis: Basis) -> np.ndarray:
+    """One row for where the end is in each sighting, then one for how it moved since the frame before."""
+    features = basis(sightings.postures)
+    return np.vstack([features, features - basis(sightings.previous)])
+
+
+def equations(
+    sightings: Sightings, affinity: np.ndarray, fitted: np.ndarray | None, noise: float
+) -> tuple[np.ndarray, np.ndarray]:
+    """The targets and precisions of the rows of `design`. `fitted` is the last fit's value for each row."""
+    chosen, trust = choose(sightings.ends, affinity)
+    count, motion = len(sightings), sightings.motion
+    where = chosen if fitted is None else MIDDLE + fitted[..., :count, :]
+    hand = (where[..., POINT] - HAND_BEHIND * where[..., HEADING]).astype(np.float32)[..., None, :]
+    on_hand = motion[..., TRUSTED] * np.exp(_squares(motion[..., PLACE], hand) / (-2 * HAND_REACH**2))
+    if fitted is not None:
+        foreseen = fitted[..., count:, None, POINT].astype(np.float32)
+        on_hand /= 1 + _squares(motion[..., SHIFT], foreseen) / MOTION_OUTLIER**2
+    features = on_hand.sum(axis=-1) + 1e-9
+    shifts = np.zeros((*features.shape, len(MIDDLE)))
+    shifts[..., POINT] = (on_hand[..., None, :] @ motion[..., SHIFT])[..., 0, :] / features[..., None]
+
+    of_places = trust * np.where(sightings.onsets, ONSET_WEIGHT, 1) / noise**2
+    of_shifts = (
+        features / (features + 1) / (MOTION_NOISE**2 + MOTION_SHARE**2 * np.square(shifts).sum(axis=-1))
+    )
+    return np.concatenate([chosen[..., :4] - MIDDLE, shifts], axis=-2), np.concatenate(
+        [of_places, of_shifts], axis=-1
+    )
+
+
+def anneal(
+    sightings: Sightings, rows: np.ndarray, affinity: np.ndarray, scales: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Alternate between fitting the chosen ends and choosing again. No sighting votes for itself."""
+    fitted = None
+    for scale in scales:
+        fitted = left_out(rows, *equations(sightings, affinity, fitted, scale))
+        affinity = affinities(sightings.ends, MIDDLE + fitted[..., : len(sightings), :], scale)
+    assert fitted is not None
+    return affinity, fitted
+
+
+def _squares(points: np.ndarray, others: np.ndarray) -> np.ndarray:
+    return np.square(points[..., 0] - others[..., 0]) + np.square(points[..., 1] - others[..., 1])
