@@ -105,6 +105,4 @@ class JointSpace:
 
 def distances(rows: np.ndarray, others: np.ndarray) -> np.ndarray:
     """Between rows, which broadcast, over the joints that both have."""
-    width = np.flatnonzero(~np.isnan(others.reshape(-1, MAX_JOINTS)[-1])).max(initial=0) + 1
-    squares = np.square(rows[..., :width] - others[..., :width])
-    return np.sqrt(np.fmax(squares, 0).sum(axis=-1))
+    return np.sqrt(np.fmax(np.square(rows - others), 0).sum(axis=-1))

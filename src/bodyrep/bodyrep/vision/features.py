@@ -7,9 +7,9 @@ PLANES = {"intensity": 1, "colour": 2, "orientation": 4, "flicker": 1, "flow": 2
 
 DARK = 0.1  # Hue is noise below this brightness.
 FLAT = 1e-3  # A squared gradient below this is no edge, and carries no flow.
-GABOR_SIGMA = 1.6
+GABOR_SIGMA = 1.4
 GABOR_WAVELENGTH = 4.0
-GABOR_REACH = 4
+GABOR_REACH = 3
 
 _OFFSETS = np.arange(-GABOR_REACH, GABOR_REACH + 1)
 _BELL = cv2.getGaussianKernel(len(_OFFSETS), GABOR_SIGMA, cv2.CV_32F).ravel()

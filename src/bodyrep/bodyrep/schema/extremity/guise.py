@@ -12,10 +12,10 @@ from bodyrep.schema.learner import Arrays
 
 CAPACITY = 800
 FEWEST = 6
-GROWTH = 0.08  # Fit again once the sightings have grown by this share,
-FEWEST_NEW = 4  # and by this many.
+GROWTH = 0.12  # Fit again once the sightings have grown by this share,
+FEWEST_NEW = 6  # and by this many.
 FITS_PER_SEARCH = 4
-SETTLED = 120  # With fewer sightings, every fit lets all tracks compete.
+SETTLED = 70  # With fewer sightings, every fit lets all tracks compete.
 
 
 class Guise:

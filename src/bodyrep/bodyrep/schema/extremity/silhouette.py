@@ -4,6 +4,8 @@ There is no background model, which would keep ghosts of a resting arm and of th
 """
 
 import functools
+import math
+import statistics
 from collections.abc import Sequence
 
 import cv2
@@ -41,38 +43,35 @@ class Look:
         self.planes = np.stack([light, red, blue, detail])
         self.unrest = cv2.convertScaleAbs(cv2.dilate(cv2.absdiff(detail, 128), None), alpha=EDGE_UNREST)
         self.grey = self.planes[0]
-        self.sample = self.planes[:, 3::8, 3::8].reshape(4, -1).astype(np.int16)
+        self.sample = self.planes[:, 3::8, 3::8].reshape(4, -1).astype(np.int32)
 
     def edges(self) -> np.ndarray:
         return closed((cv2.absdiff(self.planes[3], 128) > EDGE).view(np.uint8), MARGIN)
 
 
-def differences(look: Look, others: Sequence[Look]) -> np.ndarray:
-    """For each of `others`, 1 where it differs by more than a shadow or a change of exposure would explain."""
-    samples = np.sort(look.sample - np.array([other.sample for other in others]))
-    offsets = samples[..., samples.shape[2] // 2]
-    noise = np.minimum(np.abs(samples - offsets[..., None]), 5).mean(axis=(0, 2))
-    hue_change, detail_change = (
-        int(max(least, ABOVE_NOISE * noise[plane])) for least, plane in ((HUE_CHANGE, 1), (DETAIL_CHANGE, 3))
+def difference(one: Look, other: Look) -> np.ndarray:
+    """1 where two frames differ by more than a shadow or a change of exposure would explain."""
+    sample = np.sort(one.sample - other.sample)
+    shifts = sample[:, sample.shape[1] // 2]
+    noise = ABOVE_NOISE * np.minimum(np.abs(sample - shifts[:, None]), 5).mean(axis=1)
+    light, red, blue, detail = (
+        cv2.absdiff(ours, cv2.add(theirs, shift) if shift else theirs)
+        for ours, theirs, shift in zip(one.planes, other.planes, shifts.tolist(), strict=True)
     )
-    differs = np.empty((len(others), *look.planes.shape[1:]), bool)
-    for other, shifts, out in zip(others, offsets.tolist(), differs, strict=True):
-        light, red, blue, detail = (
-            cv2.absdiff(ours, cv2.add(theirs, shift) if shift else theirs)
-            for ours, theirs, shift in zip(look.planes, other.planes, shifts, strict=True)
-        )
-        # A shadow tints a little too, in proportion to its depth. A soft one has no fine detail.
-        np.greater(cv2.max(red, blue), light // 8 + other.unrest + hue_change, out=out)
-        out |= light > DEEPEST_SHADOW
-        out |= cv2.min(light, detail) > other.unrest + detail_change
+    unrest = cv2.min(one.unrest, other.unrest)
+    # A shadow tints a little too, in proportion to its depth. A soft one has no fine detail.
+    differs = cv2.max(red, blue) > light // 8 + unrest + int(max(HUE_CHANGE, noise[1]))
+    differs |= light > DEEPEST_SHADOW
+    differs |= cv2.min(light, detail) > unrest + int(max(DETAIL_CHANGE, noise[3]))
     return differs.view(np.uint8)
 
 
-def _votes(differs: np.ndarray) -> tuple[np.ndarray, int]:
+def _votes(differs: Sequence[np.ndarray]) -> tuple[np.ndarray, int]:
     """Leaves out frames in which the arm looks much the same, as after a turn of the wrist alone."""
-    areas = np.array([cv2.countNonZero(mask) for mask in differs])
-    voters = differs[areas >= np.sort(areas)[len(areas) // 2] / 2]
-    return voters.sum(axis=0, dtype=np.uint8), len(voters)
+    areas = [cv2.countNonZero(mask) for mask in differs]
+    least = statistics.median_high(areas) / 2
+    voters = [mask for mask, area in zip(differs, areas, strict=True) if area >= least]
+    return functools.reduce(cv2.add, voters), len(voters)
 
 
 def without_speckle(mask: np.ndarray, least: int = DENSE) -> np.ndarray:
@@ -83,11 +82,11 @@ def closed(mask: np.ndarray, size: int) -> np.ndarray:
     return cv2.morphologyEx(mask, cv2.MORPH_CLOSE, np.ones((size, size), np.uint8))
 
 
-def rough_body(differs: np.ndarray) -> np.ndarray:
+def rough_body(differs: Sequence[np.ndarray]) -> np.ndarray:
     """A generous outline of the large regions that differ from nearly all other frames."""
     votes, voters = _votes(differs)
     unique = without_speckle((votes >= voters - 1).view(np.uint8))
-    body = closed(closed(unique, FILL) & (votes >= MAJORITY * voters), 7)
+    body = closed(closed(unique, FILL) & (votes >= math.ceil(MAJORITY * voters)), 7)
     contours = cv2.findContours(body, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
     areas = [cv2.contourArea(contour) for contour in contours]
     large = [contour for contour, area in zip(contours, areas, strict=True) if area > LIMB_SHARE * max(areas)]
@@ -96,10 +95,10 @@ def rough_body(differs: np.ndarray) -> np.ndarray:
     )
 
 
-def silhouette(look: Look, differs: np.ndarray, rough_bodies: Sequence[np.ndarray]) -> np.ndarray:
+def silhouette(look: Look, differs: Sequence[np.ndarray], rough_bodies: Sequence[np.ndarray]) -> np.ndarray:
     """One match is enough to make a pixel background, unless the arm covered it in that frame too."""
     votes, voters = _votes(differs)
-    body = (votes >= MAJORITY * voters).view(np.uint8)
+    body = (votes >= math.ceil(MAJORITY * voters)).view(np.uint8)
     for differing, covered in zip(differs, rough_bodies, strict=True):
         body &= differing | covered
     # Where the arm covered the scene in all other frames, the bare scene differs from them too.

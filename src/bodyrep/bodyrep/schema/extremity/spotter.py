@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -10,16 +10,15 @@ from bodyrep.posture.joints import distances
 from bodyrep.schema.extremity.ends import find_ends
 from bodyrep.schema.extremity.motion import body_motion, no_motion
 from bodyrep.schema.extremity.sightings import Sightings
-from bodyrep.schema.extremity.silhouette import Look, differences, rough_body, silhouette
+from bodyrep.schema.extremity.silhouette import Look, difference, rough_body, silhouette
 from bodyrep.vision.percept import Percept
 
 # Distances between postures, in radians.
 FINE_STEP = 0.025
-STEP = 0.072
-APART = 0.1
+STEP = 0.08
 TRACKABLE = 0.15
 
-EAGER_FRAMES = 120  # After this many, fine steps add nothing that is worth their time.
+EAGER_FRAMES = 120  # After this many, fine steps and motion add nothing that is worth their time.
 REFERENCES = 40
 COMPARED = 8
 FEWEST_COMPARED = 6
@@ -39,6 +38,13 @@ class _Frame:
     previous_row: np.ndarray
     previous_look: Look
     rough_body: np.ndarray | None = None
+    differences: dict[int, np.ndarray] = field(default_factory=dict)
+
+    def difference(self, other: "_Frame") -> np.ndarray:
+        older, newer = (self, other) if self.number < other.number else (other, self)
+        if newer.number not in older.differences:
+            older.differences[newer.number] = difference(older.look, newer.look)
+        return older.differences[newer.number]
 
 
 class Spotter:
@@ -46,7 +52,7 @@ class Spotter:
         self._references: deque[_Frame] = deque(maxlen=REFERENCES)
         self._waiting: deque[_Frame] = deque(maxlen=MAX_WAITING)
         self._latest: _Frame | None = None
-        self._rows = self._gaps = np.empty(0)
+        self._rows = self._gaps = np.empty((0, 0))
 
     def take(self, percept: Percept, row: np.ndarray, touching: bool, onset: bool) -> Iterator[Sightings]:
         """Yields single sightings, which trail the frames by about half a touch."""
@@ -72,7 +78,12 @@ class Spotter:
         if not self._references or distances(self._references[-1].row, frame.row) > STEP:
             self._references.append(frame)
             self._rows = np.array([reference.row for reference in self._references])
-            self._gaps = distances(self._rows[:, None], self._rows)
+            kept, self._gaps = (
+                self._gaps[1 - REFERENCES :, 1 - REFERENCES :],
+                np.empty((len(self._rows),) * 2),
+            )
+            self._gaps[:-1, :-1] = kept
+            self._gaps[-1] = self._gaps[:, -1] = distances(self._rows, frame.row)
 
     def _approach(self, row: np.ndarray) -> np.ndarray:
         return next(
@@ -87,20 +98,20 @@ class Spotter:
 
     def _others(self, frame: _Frame) -> list[_Frame]:
         """References near in time, so that the scene is the same, but each with the arm somewhere else."""
-        free = distances(self._rows, frame.row) > APART
+        free = distances(self._rows, frame.row) > STEP
         others: list[_Frame] = []
         for index in np.argsort(
             [abs(other.number - frame.number) for other in self._references], kind="stable"
         ):
             if free[index] and len(others) < COMPARED:
                 others.append(self._references[index])
-                free &= self._gaps[index] > APART
+                free &= self._gaps[index] > STEP
         return others
 
     def _sight(self, frame: _Frame, others: list[_Frame]) -> Sightings:
-        differs = differences(frame.look, [other.look for other in others])
+        differs = [frame.difference(other) for other in others]
         body = silhouette(frame.look, differs, [self._rough_body(other) for other in others])
-        trackable = distances(frame.previous_row, frame.row) < TRACKABLE
+        trackable = frame.number < EAGER_FRAMES and distances(frame.previous_row, frame.row) < TRACKABLE
         motion = body_motion(frame.look.grey, frame.previous_look.grey, body) if trackable else no_motion()
         seen = (
             frame.row,
@@ -115,5 +126,5 @@ class Spotter:
     def _rough_body(self, frame: _Frame) -> np.ndarray:
         if frame.rough_body is None:
             others = self._others(frame) or [frame]
-            frame.rough_body = rough_body(differences(frame.look, [other.look for other in others]))
+            frame.rough_body = rough_body([frame.difference(other) for other in others])
         return frame.rough_body
