@@ -6,7 +6,15 @@ setup(
     name="bodyrep",
     version="0.1.0",
     packages=find_packages(),
-    package_data={"bodyrep": ["py.typed", "report/*.html", "simulation/files/*/*", "testbed/*.yaml"]},
+    package_data={
+        "bodyrep": [
+            "py.typed",
+            "report/*.html",
+            "simulation/files/*/*",
+            "testbed/*.yaml",
+            "experiments/*.json",
+        ]
+    },
     data_files=[
         ("share/ament_index/resource_index/packages", ["resource/bodyrep"]),
         ("share/bodyrep", ["package.xml"]),

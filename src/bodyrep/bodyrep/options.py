@@ -3,7 +3,6 @@
 import argparse
 from typing import Any, TypeVar
 
-from bodyrep.errors import SettingError
 from bodyrep.settings import Settings
 
 S = TypeVar("S", bound=Settings)
@@ -19,9 +18,6 @@ def add_options(parser: argparse.ArgumentParser, kind: type[Settings]) -> None:
         parser.add_argument("--" + name.replace("_", "-"), **details)
 
 
-def read_options(parser: argparse.ArgumentParser, options: argparse.Namespace, kind: type[S]) -> S:
-    given = {name: value for name in kind.declarations() if (value := getattr(options, name)) is not None}
-    try:
-        return kind.from_text({name: str(value) for name, value in given.items()})
-    except SettingError as error:
-        parser.error(str(error))
+def read_options(options: argparse.Namespace, kind: type[S]) -> S:
+    given = {name: getattr(options, name) for name in kind.declarations()}
+    return kind.from_text({name: str(value) for name, value in given.items() if value is not None})

@@ -22,11 +22,13 @@ def _figure(width: float, height: float) -> Figure:
     return Figure((width, height), dpi=110, layout="constrained")
 
 
-def picture_grid(rows: Mapping[str, Sequence[np.ndarray]], titles: Sequence[Sequence[str]] = ()) -> Figure:
+def picture_grid(
+    rows: Mapping[str, Sequence[np.ndarray]], titles: Sequence[Sequence[str]] = (), width: float = 12
+) -> Figure:
     """Each row of pictures beside its label."""
     first = next(iter(rows.values()))
-    height = 12 / len(first) * first[0].shape[0] / first[0].shape[1] + (0.25 if titles else 0)
-    figure = _figure(12, height * len(rows))
+    height = width / len(first) * first[0].shape[0] / first[0].shape[1] + (0.25 if titles else 0)
+    figure = _figure(width, height * len(rows))
     grid = figure.subplots(len(rows), len(first), squeeze=False)
     for row, (label, pictures) in enumerate(rows.items()):
         grid[row, 0].set_ylabel(label.strip())
@@ -78,4 +80,20 @@ def learning_curves(curves: Mapping[str, Curve]) -> Figure:
             axis.set(major_formatter=StrMethodFormatter("{x:g}"), minor_formatter=NullFormatter())
         axes.grid(which="both", alpha=0.25)
     axes.legend()
+    return figure
+
+
+def error_strips(errors: Mapping[str, Sequence[float]], touches: int) -> Figure:
+    """Every run's error as a dot, and each group's median as a bar."""
+    figure = _figure(9, 0.3 * len(errors) + 0.8)
+    axes = figure.subplots()
+    for row, values in enumerate(errors.values()):
+        axes.plot(
+            values, row + np.linspace(-0.25, 0.25, len(values)), ".", color=COLOURS["extremity"], alpha=0.5
+        )
+        axes.plot(np.median(values), row, "k|", markersize=14, markeredgewidth=2)
+    axes.set(xscale="log", xlabel=f"error after {touches} touches, % of image width", ylim=(len(errors), -1))
+    axes.set_yticks(range(len(errors)), list(errors))
+    axes.xaxis.set(major_formatter=StrMethodFormatter("{x:g}"), minor_formatter=NullFormatter())
+    axes.grid(which="both", axis="x", alpha=0.25)
     return figure

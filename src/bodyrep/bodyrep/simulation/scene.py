@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import yaml
 
+from bodyrep.posture.joints import Joints, vector
 from bodyrep.simulation.kinematics import Chain, pose
 
 
@@ -30,6 +31,9 @@ class Effector:
     """Where the top of a target may be: the lowest and the highest (x, y, z)."""
     rest: np.ndarray
     variety: np.ndarray
+
+    def pixel(self, joints: Joints, camera: Camera, size: tuple[int, int]) -> list[float]:
+        return camera.project(self.chain.tip(vector(joints, self.chain.names)), size).tolist()
 
     def random_target(self, rng: np.random.Generator) -> np.ndarray:
         return rng.uniform(*self.region)

@@ -1,7 +1,7 @@
 """The project's one measure of error, against simulator truth."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import astuple, dataclass
 
 import numpy as np
 
@@ -21,6 +21,13 @@ class Score:
     answered_percent: float
     within_radius_percent: float
     """Of the answered postures."""
+
+    @classmethod
+    def of_many(cls, scores: Sequence["Score"]) -> "Score":
+        """Medians of the errors and spreads, and the shares over all postures."""
+        errors, spreads, answered, within = np.array([astuple(score) for score in scores]).T
+        within_all = within @ answered / max(answered.sum(), 1e-9)
+        return cls(*map(float, (np.median(errors), np.median(spreads), answered.mean(), within_all)))
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ import mujoco
 import numpy as np
 from scipy.spatial.transform import Rotation
 
+from bodyrep.posture.joints import Joints
 from bodyrep.simulation.descriptions import read_scene
 from bodyrep.simulation.kinematics import pose
 from bodyrep.simulation.probing import STEP, tap
@@ -75,11 +76,17 @@ class World:
     def exam(self) -> Exam:
         return Exam.draw(self._arm.effector, self.camera, self.size, self._seed)
 
-    def tap(self, only_onset: bool = False) -> Iterator[Frame]:
-        """The frames of one touch. `only_onset` draws just the first in contact and the one before it."""
+    def true_pixel(self, joints: Joints) -> list[float]:
+        return self._arm.effector.pixel(joints, self.camera, self.size)
+
+    def tap(self, only_onset: bool = False, share: float = 1.0) -> Iterator[Frame]:
+        """The frames of one touch. `only_onset` draws just the first in contact and the one before it.
+
+        `share` narrows the targets' region to a corner.
+        """
         effector, path = self._arm.effector, None
         while path is None:
-            target = effector.random_target(self._rng)
+            target = effector.region[0] + share * (effector.random_target(self._rng) - effector.region[0])
             path = tap(effector, self._angles, target, self._rng)
         self._data.mocap_pos[self._model.body("target").mocapid] = target
         stride = round(FRAME_PERIOD / STEP)

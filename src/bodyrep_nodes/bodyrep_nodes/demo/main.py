@@ -189,8 +189,8 @@ def main(stop: StopRequest) -> int:
     parser.add_argument(
         "--no-naming", action="store_true", help="Learn only the working end; for now, all there is."
     )
-    settings = read_options(parser, parser.parse_args(), DemoSettings)
     try:
+        settings = read_options(parser.parse_args(), DemoSettings)
         out = _output_folder(settings.out)
         with claim(out / "summary.json"):
             Demo(settings, out, stop).run()

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import numpy as np
 
-from bodyrep.posture.joints import vector
 from bodyrep.report import drawing, figures
 from bodyrep.report.animation import write_gif
 from bodyrep.report.page import Section, write_page
@@ -107,8 +106,7 @@ class Results:
         write_page(path, title, {**errors, "touches": str(self.touches), **facts}, sections)
 
     def _truth(self, moment: Moment) -> list[float]:
-        chain = self._effector.chain
-        return self._camera.project(chain.tip(vector(moment.joints, chain.names)), self._size).tolist()
+        return self._effector.pixel(moment.joints, self._camera, self._size)
 
     def _far_apart(self) -> list[int]:
         """Indices of late moments, spread evenly from left to right."""

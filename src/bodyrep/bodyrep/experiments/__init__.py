@@ -1,0 +1,1 @@
+"""Experiments that measure the learners. Those in MuJoCo need the `sim` extra."""

@@ -1,0 +1,152 @@
+"""`bodyrep experiment compare`: the default learner beside the published one, on many arms and scenes."""
+
+import itertools
+import json
+import os
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from joblib import Parallel, delayed
+from tqdm import tqdm
+
+from bodyrep.errors import SettingError
+from bodyrep.experiments import franka, trials
+from bodyrep.experiments.settings import CompareSettings
+from bodyrep.experiments.trials import Outcome, Trial
+from bodyrep.report import figures
+from bodyrep.simulation.scoring import Score
+from bodyrep.testbed.arms import HELD_OUT, TUNED_ON
+from bodyrep.testbed.conditions import SCENES, VIEWS
+
+ARMS = {"held-out": HELD_OUT, "tuned-on": TUNED_ON, "all": TUNED_ON + HELD_OUT, "none": ()}
+LONG_RUN_SCENE = "plain"  # The kindest to the published model.
+FAILED = 4.0  # [% of the width]
+
+
+def compare(settings: CompareSettings) -> None:
+    out = Path(settings.out).expanduser()
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise SettingError(f"Cannot write results to {out}: {error.strerror}.") from None
+    summary: dict[str, Any] = {"settings": vars(settings)}
+    if settings.franka:
+        summary["real_video"], pictures = franka.benchmark(Path(settings.franka).expanduser())
+        figures.picture_grid(pictures).savefig(out / "real_video.png")
+        for row in summary["real_video"]:
+            print(
+                ", ".join(
+                    f"{name} {value:.2f}" if isinstance(value, float) else f"{name} {value}"
+                    for name, value in row.items()
+                )
+            )
+    if outcomes := _run_all(settings):
+        groups = {name: _medians(members) for name, members in _groups(outcomes).items()}
+        summary["medians"] = {
+            group: {
+                learner: {touches: vars(score) for touches, score in curve.items()}
+                for learner, curve in curves.items()
+            }
+            for group, curves in groups.items()
+        }
+        errors = [outcome.scores["extremity"][settings.touches].error_percent for outcome in outcomes]
+        summary["runs_above_4_percent"] = int(np.sum(np.array(errors) > FAILED))
+        summary["runs"] = [row for outcome in outcomes for row in outcome.rows()]
+        _draw(outcomes, groups, settings.touches, out)
+        _print(groups, min(trials.SHORT, settings.touches), settings.touches)
+        print(f"{summary['runs_above_4_percent']} of {len(outcomes)} runs ended above {FAILED:g}%.")
+    (out / "summary.json").write_text(json.dumps(summary, indent=1) + "\n")
+    print(f"The figures and summary.json are in {out}")
+
+
+def _run_all(settings: CompareSettings) -> list[Outcome]:
+    seeds = range(settings.seed, settings.seed + settings.seeds)
+    planned = [
+        Trial(
+            arm,
+            scene,
+            VIEWS[(a + s + seed) % len(VIEWS)],
+            seed,
+            settings.touches,
+            settings.long_runs and scene == LONG_RUN_SCENE,
+        )
+        for seed, (a, arm), (s, scene) in itertools.product(
+            seeds, enumerate(ARMS[settings.arms]), enumerate(SCENES)
+        )
+    ]
+    os.environ.setdefault(
+        "LP_NUM_THREADS", "0"
+    )  # Each core has a run already, so Mesa needs no threads of its own.
+    running = Parallel(settings.jobs or -1, return_as="generator")(
+        delayed(trials.run)(trial) for trial in planned
+    )
+    return list(tqdm(running, total=len(planned), unit=" runs", mininterval=2, disable=not planned))
+
+
+def _groups(outcomes: Sequence[Outcome]) -> dict[str, list[Outcome]]:
+    groups = {
+        "all": list(outcomes),
+        "no shadows": [each for each in outcomes if not SCENES[each.trial.scene].shadows],
+    }
+    for factor, outcome in itertools.product(("scene", "arm", "view"), outcomes):
+        groups.setdefault(f"{factor}: {getattr(outcome.trial, factor)}", []).append(outcome)
+    return groups
+
+
+def _medians(outcomes: Sequence[Outcome]) -> dict[str, dict[int, Score]]:
+    """Medians of the errors and spreads; means of the shares. A checkpoint counts only if every run has it."""
+    gathered: dict[str, dict[int, list[Score]]] = defaultdict(lambda: defaultdict(list))
+    for outcome in outcomes:
+        for learner, curve in outcome.scores.items():
+            for touches, score in curve.items():
+                gathered[learner][touches].append(score)
+    return {
+        learner: {
+            touches: Score.of_many(scores)
+            for touches, scores in curve.items()
+            if len(scores) == len(outcomes)
+        }
+        for learner, curve in gathered.items()
+    }
+
+
+def _draw(
+    outcomes: Sequence[Outcome], groups: dict[str, dict[str, dict[int, Score]]], touches: int, out: Path
+) -> None:
+    figures.learning_curves({method: groups["all"][method] for method in figures.TITLES}).savefig(
+        out / "learning.png"
+    )
+    errors = {
+        name: [each.scores["extremity"][touches].error_percent for each in members]
+        for name, members in _groups(outcomes).items()
+    }
+    figures.error_strips(errors, touches).savefig(out / "errors.png")
+    first = [outcome for outcome in outcomes if outcome.trial.seed == outcomes[0].trial.seed]
+    rows = {
+        arm: [outcome.picture for outcome in runs]
+        for arm, runs in itertools.groupby(first, lambda each: each.trial.arm)
+    }
+    figures.picture_grid(rows, [list(SCENES)] * len(rows), width=20).savefig(out / "scenes.png")
+
+
+def _print(groups: dict[str, dict[str, dict[int, Score]]], short: int, full: int) -> None:
+    columns = [(method, touches) for method in figures.TITLES for touches in (short, full)]
+    print(
+        f"{'median error, % of width':26}",
+        *(f"{f'{method} {touches}':>14}" for method, touches in columns),
+        " within radius",
+    )
+    for name, curves in groups.items():
+        errors = (f"{curves[method][touches].error_percent:14.2f}" for method, touches in columns)
+        print(f"{name:26}", *errors, f"{curves['extremity'][full].within_radius_percent:13.0f}%")
+    controls = {
+        learner: ("all" if curve else f"scene: {LONG_RUN_SCENE}") for learner, curve in groups["all"].items()
+    }
+    for learner, group in (controls | {"hebbian": f"scene: {LONG_RUN_SCENE}"}).items():
+        touches, score = max(groups[group][learner].items())
+        print(
+            f"{learner} ({group}, {touches} touches): error {score.error_percent:.2f}%, answers {score.answered_percent:.1f}%"
+        )
