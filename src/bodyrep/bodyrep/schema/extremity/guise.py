@@ -7,9 +7,10 @@ from bodyrep.posture.posture_map import Codebook
 from bodyrep.schema.extremity.ends import POINT, STRENGTH
 from bodyrep.schema.extremity.regression import Basis, Regression
 from bodyrep.schema.extremity.sightings import Sightings
-from bodyrep.schema.extremity.working_end import FOUND_WITHIN, WorkingEnd
+from bodyrep.schema.extremity.working_end import WorkingEnd
 from bodyrep.schema.learner import Arrays
 
+FOUND_WITHIN = 0.04  # [image widths]
 CAPACITY = 800
 FEWEST = 6
 GROWTH = 0.12  # Fit again once the sightings have grown by this share,

@@ -19,14 +19,14 @@ BLOCK = 6  # sightings
 # Lengths are in image widths.
 SCALES = np.array([0.025, 0.018, 0.012])
 FIT_NOISE = 0.014
-FOUND_WITHIN = 0.04
+CHANCE_SCALE = 0.02
 BIAS = 0.009  # A silhouette's tip is not quite the fingertips, and no amount of data says by how much.
 SCATTER_SHARE = 0.7  # Such offsets are larger where the sightings scatter more.
 
 CLOSE_SCORE = 0.1
 TRUSTED = 0.2
-LEAST_FOUND = 0.2  # The joints predict a track if it is found in this share of the sightings,
-LEAST_GAIN = 2.0  # and this many times nearer than its mean position is.
+SHIFTS = 8
+LEAST_EFFECT = 0.52  # standard deviations. Shuffled joints reach about 0.3, real video 0.65 or more.
 
 
 @dataclass(frozen=True)
@@ -70,20 +70,26 @@ class WorkingEnd:
         )
         targets, precisions = following.equations(sightings, affinity, fitted, FIT_NOISE)
         regression = Regression(basis, *solve(features, targets, precisions))
-        return cls(regression, _scatter(features, targets[:, POINT], precisions), doubt)
+        count = len(sightings)
+        held_out = _held_out(features, targets, precisions)
+        trusted = precisions[:count] > TRUSTED / FIT_NOISE**2
+        if not (trusted.any() and _beats_chance(sightings.ends, MIDDLE + held_out)):
+            return cls(regression, np.inf, doubt)
+        misses = np.linalg.norm((held_out - targets[:count])[trusted, POINT], axis=1)
+        return cls(regression, float(np.median(misses)), doubt)
 
 
-def _scatter(features: np.ndarray, points: np.ndarray, precisions: np.ndarray) -> float:
-    """Cross-validates in blocks, because neighbouring frames would vouch for each other."""
-    count = len(points) // 2
+def _held_out(features: np.ndarray, targets: np.ndarray, precisions: np.ndarray) -> np.ndarray:
+    """Each sighting's prediction from a fit without it and its neighbours, which would vouch for it."""
+    count = len(features) // 2
     fold = np.arange(count) // max(min(BLOCK, count // (2 * FOLDS)), 1) % FOLDS
-    weights, _ = solve(features, points, precisions * (np.tile(fold, 2) != np.arange(FOLDS)[:, None]))
-    points, precisions = points[:count], precisions[:count]
-    misses = np.linalg.norm((features[:count] @ weights)[fold, np.arange(count)] - points, axis=1)
-    trusted = precisions > TRUSTED / FIT_NOISE**2
-    if not trusted.any():
-        return np.inf
-    scatter = float(np.median(misses[trusted]))
-    guessing = np.sqrt(points[trusted].var(axis=0).sum())
-    predicts = np.mean(trusted & (misses < FOUND_WITHIN)) >= LEAST_FOUND and guessing > LEAST_GAIN * scatter
-    return scatter if predicts else np.inf
+    weights, _ = solve(features, targets, precisions * (np.tile(fold, 2) != np.arange(FOLDS)[:, None]))
+    return (features[:count] @ weights)[fold, np.arange(count)]
+
+
+def _beats_chance(ends: np.ndarray, expected: np.ndarray) -> bool:
+    """Whether ends are found where their own frame's joints put them, more than where other frames' do."""
+    shifted = np.array([np.roll(expected, len(ends) * step // SHIFTS, axis=0) for step in range(SHIFTS)])
+    found = following.affinities(ends, shifted, CHANCE_SCALE).max(axis=2)
+    gain = found[0] - found[1:].mean(axis=0)
+    return bool(gain.mean() > LEAST_EFFECT * gain.std())
