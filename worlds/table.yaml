@@ -15,7 +15,7 @@ target:
   radius: 0.013
   height: 0.022
   # Where it may land: [[x from, x to], [y from, y to]]. The rake reaches farther.
-  hand_region: [[0.22, 0.35], [-0.12, 0.13]]
+  hand_region: [[0.22, 0.34], [-0.11, 0.13]]
   tool_region: [[0.32, 0.45], [-0.14, 0.14]]
 
 arm:

@@ -22,7 +22,9 @@ from bodyrep.testbed.arms import HELD_OUT, TUNED_ON
 from bodyrep.testbed.conditions import SCENES, VIEWS
 
 ARMS = {"held-out": HELD_OUT, "tuned-on": TUNED_ON, "all": TUNED_ON + HELD_OUT, "none": ()}
-LONG_RUN_SCENE = "plain"  # The kindest to the published model.
+LONG_RUN_SCENE = (
+    "plain"  # The kindest to the published model. Each seed has one long run, and the arms take turns.
+)
 FAILED = 4.0  # [% of the width]
 
 
@@ -71,7 +73,7 @@ def _run_all(settings: CompareSettings) -> list[Outcome]:
             VIEWS[(a + s + seed) % len(VIEWS)],
             seed,
             settings.touches,
-            settings.long_runs and scene == LONG_RUN_SCENE,
+            settings.long_runs and scene == LONG_RUN_SCENE and a == seed % len(ARMS[settings.arms]),
         )
         for seed, (a, arm), (s, scene) in itertools.product(
             seeds, enumerate(ARMS[settings.arms]), enumerate(SCENES)
@@ -93,6 +95,8 @@ def _groups(outcomes: Sequence[Outcome]) -> dict[str, list[Outcome]]:
     }
     for factor, outcome in itertools.product(("scene", "arm", "view"), outcomes):
         groups.setdefault(f"{factor}: {getattr(outcome.trial, factor)}", []).append(outcome)
+    if long_runs := [outcome for outcome in outcomes if outcome.trial.long_runs]:
+        groups["long runs"] = long_runs
     return groups
 
 
@@ -142,11 +146,9 @@ def _print(groups: dict[str, dict[str, dict[int, Score]]], short: int, full: int
     for name, curves in groups.items():
         errors = (f"{curves[method][touches].error_percent:14.2f}" for method, touches in columns)
         print(f"{name:26}", *errors, f"{curves['extremity'][full].within_radius_percent:13.0f}%")
-    controls = {
-        learner: ("all" if curve else f"scene: {LONG_RUN_SCENE}") for learner, curve in groups["all"].items()
-    }
-    for learner, group in (controls | {"hebbian": f"scene: {LONG_RUN_SCENE}"}).items():
-        touches, score = max(groups[group][learner].items())
-        print(
-            f"{learner} ({group}, {touches} touches): error {score.error_percent:.2f}%, answers {score.answered_percent:.1f}%"
-        )
+    for name in [name for name in ("all", "long runs") if name in groups]:
+        print(f"{name}:")
+        for learner, curve in groups[name].items():
+            results = (f"{score.error_percent:.2f}% after {touches}" for touches, score in curve.items())
+            if curve:
+                print(f"  {learner}: {', '.join(results)}; answers {curve[max(curve)].answered_percent:.1f}%")

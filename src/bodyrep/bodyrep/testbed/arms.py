@@ -22,7 +22,7 @@ HELD_OUT = ("panda", "so101", "z1")
 TIP = "fingertips"
 MOUNT = (0.02, 0.0)  # [m] where a maker's arm stands, at the table's height
 REGION = ((0.24, -0.15), (0.38, 0.15))
-GRAIN = 0.003  # [m] Vertices closer than this merge: a pixel covers about as much.
+GRAIN = 0.004  # [m] Vertices closer than this merge: a pixel of the reduced frame covers about as much.
 GREY = (0.7, 0.7, 0.7, 1.0)
 
 

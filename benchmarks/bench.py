@@ -1,0 +1,32 @@
+"""Times bodyrep beside its baselines, on one thread. docs/performance.md explains each line."""
+
+import argparse
+import os
+
+for pool in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
+    os.environ[pool] = "1"
+os.environ["LP_NUM_THREADS"] = "0"
+
+import graph_timing  # noqa: E402
+import library_timing  # noqa: E402
+
+BENCHMARKS = {
+    "saliency": library_timing.saliency,
+    "posture-map": library_timing.posture_map,
+    "model": library_timing.model,
+    "graph": graph_timing.graph,
+    "long-run": library_timing.long_run,
+}
+SLOW = ("long-run",)
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(prog="./run bench", description=__doc__)
+    parser.add_argument(
+        "names", nargs="*", help=f"of {', '.join(BENCHMARKS)}; by default all but {', '.join(SLOW)}"
+    )
+    names = parser.parse_args().names or [name for name in BENCHMARKS if name not in SLOW]
+    if unknown := set(names) - set(BENCHMARKS):
+        parser.error(f"there is no benchmark {', '.join(unknown)}")
+    for name in names:
+        for line in BENCHMARKS[name]():
+            print(line, flush=True)

@@ -1,0 +1,40 @@
+"""Writes docs/settings.md from the settings' declarations."""
+
+from bodyrep.experiments.settings import CompareSettings
+from bodyrep.settings import ModelSettings, Settings, TouchSettings, VisionSettings
+from bodyrep_nodes import settings
+
+INTRODUCTION = """# Settings
+
+Generated from the declarations by `./run python -m bodyrep_nodes.reference > docs/settings.md`.
+A number may be written `1` or `1.0`. On a command line, write `camera_width` as `--camera-width`.
+[The nodes](nodes.md) lists the parameters that can be set while a node runs.
+"""
+
+GROUPS: dict[str, type[Settings]] = {
+    "`sim.launch.py`": settings.LaunchSettings,
+    "`./run demo`": settings.DemoSettings,
+    "`bodyrep.BodyModel`": ModelSettings,
+    "`bodyrep experiment compare`": CompareSettings,
+    "Node `saliency`": VisionSettings,
+    "Node `posture_som`": settings.PostureNodeSettings,
+    "Node `touch`": TouchSettings,
+    "Node `hebbian_integration`": settings.IntegrationSettings,
+    "Node `inspector`": settings.InspectorSettings,
+    "Node `prober`": settings.ProberSettings,
+    "Node `table_scene`": settings.TableSettings,
+}
+
+
+def page() -> str:
+    lines = [INTRODUCTION]
+    for title, kind in GROUPS.items():
+        lines += [f"## {title}", "", "| Name | Default | Takes | Meaning |", "|---|---|---|---|"]
+        for name, declared in kind.declarations().items():
+            lines.append(f"| `{name}` | {declared.default_text} | {declared.allowed} | {declared.meaning} |")
+        lines.append("")
+    return "\n".join(lines)
+
+
+if __name__ == "__main__":
+    print(page(), end="")

@@ -1,0 +1,212 @@
+"""The learning nodes as separate processes, fed by the drawn arm."""
+
+import array
+import functools
+
+import cv2
+import numpy as np
+import pytest
+from bodyrep_msgs import msg
+from bodyrep_msgs.srv import ModelFile, Query
+from rclpy.qos import qos_profile_sensor_data
+from sensor_msgs.msg import CompressedImage, Image, JointState
+from std_msgs.msg import Bool
+from std_srvs.srv import SetBool, Trigger
+from trajectory_msgs.msg import JointTrajectory
+
+import bodyrep
+from bodyrep.touch.contact import Contact
+from bodyrep_nodes.simulation.plan import NodePlan
+from bodyrep_nodes.simulation.runner import RunFailed
+from bodyrep_nodes.support import conversions
+from drawn_arm import DrawnArm
+
+INTEGRATION = "hebbian_integration"
+
+
+def start(graph, **nodes):
+    graph.runner.start_nodes([NodePlan(name, name, parameters) for name, parameters in nodes.items()])
+    graph.until(lambda: graph.health.keys() >= nodes.keys())
+
+
+class Robot:
+    def __init__(self, graph):
+        self.graph, self.arm = graph, DrawnArm(seed=120)
+        self.images = graph.node.create_publisher(Image, "image", 10)
+        self.joints = graph.node.create_publisher(JointState, "joint_states", 10)
+        self.contacts = graph.node.create_publisher(msg.Contact, "contact", 10)
+        self.estimates = graph.record(msg.Estimate, "estimate")
+
+    def touch(self, times):
+        topics = self.images, self.joints, self.contacts
+        self.graph.until(lambda: all(topic.get_subscription_count() for topic in topics))
+        self.graph.until(lambda: "Nothing publishes" not in self.graph.health[INTEGRATION].message)
+        for stamp, rgb, joints, touched in self.arm.frames(times):
+            header, answered = conversions.stamp_to_ros(stamp), len(self.estimates)
+            self.contacts.publish(conversions.contact_to_ros(Contact.of_switch(stamp, "hand", bool(touched))))
+            self.joints.publish(JointState(header=header, name=list(joints), position=list(joints.values())))
+            self.images.publish(conversions.image_to_ros(header, rgb))
+            self.graph.until(lambda answered=answered: len(self.estimates) > answered)
+
+    def ask(self, joints):
+        state = JointState(name=list(joints), position=list(joints.values()))
+        return self.graph.call(Query, f"{INTEGRATION}/query", joints=state)
+
+    def field(self, joints):
+        return conversions.field_from_ros(self.ask(joints).field)
+
+
+@pytest.fixture
+def model(tmp_path):
+    return tmp_path / "a folder: 1" / "modèle.npz"
+
+
+@pytest.fixture
+def robot(graph, model):
+    start(graph, saliency={}, posture_som={}, hebbian_integration={"model": str(model), "autosave": 1})
+    return Robot(graph)
+
+
+def test_services_save_reset_load_freeze_and_query(graph, robot, model):
+    call, exam = graph.call, robot.arm.exam()
+    robot.touch(15)
+    assert exam.score(robot.field).error_percent < 2
+    assert (
+        call(Query, f"{INTEGRATION}/query").field.u
+        == robot.field(dict(zip(exam.postures[0], robot.arm.angles, strict=True))).peak[0]
+    )
+    assert "No position for elbow, wrist" in robot.ask({"shoulder": 0.0}).message
+
+    peak = robot.field(exam.postures[0]).peak
+    assert call(ModelFile, f"{INTEGRATION}/save", name="kept").message == str(model.with_name("kept.npz"))
+    assert bodyrep.BodyModel.load(model.with_name("kept.npz")).field(exam.postures[0]).peak == peak
+    assert call(Trigger, f"{INTEGRATION}/reset").success and robot.field(exam.postures[0]) is None
+    assert bodyrep.BodyModel.load(model.with_suffix(".previous.npz")).touches == 14
+    assert not call(ModelFile, f"{INTEGRATION}/load", name="absent").success
+    assert call(ModelFile, f"{INTEGRATION}/load", name="kept.npz").success
+
+    call(SetBool, f"{INTEGRATION}/freeze", data=True)
+    robot.touch(3)
+    assert robot.field(exam.postures[0]).peak == peak and robot.estimates[-1].touches == 14
+    call(SetBool, f"{INTEGRATION}/freeze", data=False)
+    robot.touch(2)
+    assert robot.estimates[-1].touches == 16
+
+    for name in ("../outside", str(model.parent.parent / "outside"), ".."):
+        assert not call(ModelFile, f"{INTEGRATION}/save", name=name).success
+    assert not list(model.parent.parent.glob("outside*"))
+
+
+def test_the_graph_learns_what_the_library_learns(graph, robot):
+    robot.touch(8)
+    offline = bodyrep.BodyModel()
+    for frame in list(DrawnArm(seed=120).frames(8))[:-3]:  # The last frames still wait for news of a touch.
+        offline.observe(*frame)
+    for joints in robot.arm.exam().postures[:10]:
+        assert robot.field(joints).peak == pytest.approx(offline.field(joints).peak)
+
+
+def test_a_killed_integration_resumes_from_its_autosave(graph, robot, model):
+    robot.touch(8)
+    graph.until(lambda: model.exists() and bodyrep.BodyModel.load(model).touches == 7)
+    joints = robot.arm.exam().postures[0]
+    peak = robot.field(joints).peak
+    graph.runner.processes[INTEGRATION].kill()
+    graph.until(lambda: graph.facts(INTEGRATION)["frames"] == "0")
+    assert graph.facts(INTEGRATION)["touches"] == "7"
+    assert robot.field(joints).peak == peak
+
+
+def test_nodes_survive_bad_messages_and_say_so(graph, robot):
+    robot.touch(2)
+    percepts = graph.node.create_publisher(msg.Percept, "percept", 10)
+    graph.until(percepts.get_subscription_count)
+    robot.images.publish(
+        Image(width=320, height=240, step=960, encoding="rgb8", data=array.array("B", bytes(5)))
+    )
+    robot.joints.publish(JointState(name=["a", "b"], position=[1.0]))
+    percepts.publish(msg.Percept(width=320, height=240))
+    causes = {"saliency": "the image has 5", "posture_som": "2 joint names but 1", INTEGRATION: "percept"}
+    graph.until(lambda: all(cause in graph.health[name].message for name, cause in causes.items()))
+    assert [graph.facts(name)["bad messages"] for name in causes] == ["1"] * 3
+    robot.touch(2)
+    assert robot.estimates[-1].touches == 3 and not graph.runner.restarts
+
+
+def test_the_inspector_draws_only_while_watched(graph, robot):
+    start(graph, inspector={})
+    robot.touch(6)
+    assert robot.images.get_subscription_count() == 1
+    pictures = [graph.record(Image, f"inspector/{name}") for name in ("field", "salience", "posture_map")]
+    graph.until(lambda: robot.images.get_subscription_count() == 2)
+    robot.touch(2)
+    graph.until(lambda: all(pictures) and pictures[0][-1].header.stamp == robot.estimates[-1].header.stamp)
+    field = robot.estimates[-1].field
+    assert conversions.image_from_ros(pictures[0][-1])[round(field.v), round(field.u)].tolist() == [
+        20,
+        20,
+        20,
+    ]
+
+
+def test_a_best_effort_compressed_camera_needs_no_setting_and_channels_switch(graph):
+    start(graph, saliency={})
+    assert "Nothing publishes /image" in graph.health["saliency"].message
+    camera = graph.node.create_publisher(CompressedImage, "image/compressed", qos_profile_sensor_data)
+    percepts = graph.record(msg.Percept, "percept")
+    frame = cv2.circle(np.full((240, 320, 3), 128, np.uint8), (200, 88), 9, (0, 0, 255), -1)
+    message = CompressedImage(format="jpeg", data=array.array("B", cv2.imencode(".jpg", frame)[1].tobytes()))
+    graph.node.create_timer(0.1, functools.partial(camera.publish, message))
+    graph.until(lambda: percepts)
+    percept = conversions.percept_from_ros(percepts[0])
+    assert divmod(percept.salience.argmax(), 20) == (5, 12) and percept.reduced[44, 100, 0] > 240
+    assert "intensity, colour" in graph.set("saliency", "channels", ["smell"]).reason
+    assert graph.set("saliency", "channels", ["flicker"]).successful
+    graph.until(lambda: not conversions.percept_from_ros(percepts[-1]).salience.any())
+
+
+def test_a_switch_becomes_contacts(graph):
+    start(graph, touch={"patch": "gripper"})
+    switch, contacts = graph.node.create_publisher(Bool, "switch", 10), graph.record(msg.Contact, "contact")
+    graph.until(lambda: switch.get_subscription_count() and contacts)
+    for pressed in (True, True, False):
+        switch.publish(Bool(data=pressed))
+    graph.until(lambda: any(contact.taxels for contact in contacts) and not contacts[-1].taxels)
+    assert [contact.patch for contact in contacts if contact.taxels] == ["gripper"]
+
+
+def test_the_prober_commands_nothing_until_enabled(graph):
+    start(graph, prober={}, table_scene={})
+    commands = graph.record(JointTrajectory, "sim/joint_trajectory")
+    postures, sent = graph.node.create_publisher(msg.Posture, "posture", 10), []
+    names = ["shoulder_pan", "shoulder_lift", "elbow", "forearm_roll", "wrist_pitch"]
+
+    def report():
+        sent.append(msg.Posture(header=conversions.stamp_to_ros(len(sent)), names=names, positions=[0.3] * 5))
+        postures.publish(sent[-1])
+
+    graph.node.create_timer(0.02, report)
+    graph.until(lambda: len(sent) > 100)
+    assert not commands
+    graph.set("prober", "enabled", True)
+    graph.until(lambda: commands)
+    assert commands[0].points[0].positions == pytest.approx([0.3] * 5, abs=0.02)
+
+
+@pytest.mark.parametrize(
+    ("stored", "parameters", "cause"),
+    [
+        (None, {}, "no bodyrep model"),
+        ("hebbian", {}, "'hebbian', not 'extremity'"),
+        ("extremity", {"autosave": -1}, "'autosave'"),
+    ],
+)
+def test_a_model_that_cannot_be_used_stops_the_node_and_is_left_alone(
+    graph, tmp_path, stored, parameters, cause
+):
+    path = tmp_path / "model.npz"
+    bodyrep.BodyModel(stored).save(path) if stored else path.write_text("notes")
+    before = path.read_bytes()
+    with pytest.raises(RunFailed, match=cause):
+        start(graph, hebbian_integration={"model": str(path), **parameters})
+    assert path.read_bytes() == before
