@@ -21,7 +21,7 @@ target:
 arm:
   shoulder: [0.0, 0.125, 0.37]
   # Each reach starts its search for a posture here, give or take `variety`.
-  hand_rest: [-1.15, 0.45, -1.1, 0.45, -0.05]
+  hand_rest: [-1.15, 0.35, -1.1, 0.45, 0.1]
   tool_rest: [-1.15, 0.45, -1.0, 0.35, 0.1]
   variety: [0.1, 0.1, 0.1, 0.25, 0.25]
   # With every joint at zero the hand lies on the rake's rack; this posture hovers above it.

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from bodyrep.simulation.descriptions import read_scene
-from bodyrep.simulation.probing import STEP, Trajectory
+from bodyrep.simulation.probing import STEP, TRAVEL, Trajectory, tap
 from bodyrep.simulation.routine import Routine
 
 SCENE = read_scene()
@@ -38,3 +38,16 @@ def test_the_arm_grips_only_at_the_rack_and_never_sweeps_through_the_table(tool,
         if np.linalg.norm(tip - routine.target) < 0.004:
             routine.target, taps = effector.random_target(rng), taps + 1
     assert holding == tool and taps > 20
+
+
+@pytest.mark.parametrize("tool", [False, True])
+def test_on_its_way_to_a_target_the_arm_stays_above_it(tool):
+    effector, rng, angles = SCENE.effector(tool), np.random.default_rng(1), SCENE.above_table
+    for _ in range(150):
+        path = tap(effector, angles, effector.random_target(rng), rng)
+        travel = path.positions[: round(TRAVEL / STEP) : 2]
+        assert (
+            min(effector.chain.frames(angles)[-2:, 2, 3].min() for angles in travel)
+            > effector.region[0, 2] + 0.015
+        )
+        angles = path.positions[-1]

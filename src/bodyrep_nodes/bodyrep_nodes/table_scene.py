@@ -18,6 +18,7 @@ from bodyrep_nodes.simulation.assets import load_scene
 from bodyrep_nodes.support.inputs import LATCHED
 from bodyrep_nodes.support.node import BodyrepNode
 
+JAMMED = 5.0  # [s] A tap is far shorter, even at the slowest pace.
 REPEAT = 0.25  # [s] Gazebo drops commands that are sent before it has connected.
 
 
@@ -28,7 +29,8 @@ class TableSceneNode(BodyrepNode[TableSettings]):
         super().__init__("table_scene", TableSettings)
         self._scene = load_scene()
         self._rng = np.random.default_rng(self.settings.seed)
-        self._hit = self._rendered = False
+        self._hit: float | None = None
+        self._rendered = False
         self._sliders = [self.create_publisher(Float64, f"sim/target/{axis}", 1) for axis in "xy"]
         self._targets = self.create_publisher(Point, "sim/target", LATCHED)
         self._wishes = self.create_publisher(Bool, "sim/rake/wanted", LATCHED)
@@ -37,6 +39,7 @@ class TableSceneNode(BodyrepNode[TableSettings]):
         self.listen(CameraInfo, "camera/camera_info", self._on_frame, wanted=lambda: not self._rendered)
         self.every(REPEAT, self._hold_target)
         self.every(1.0, self._check_rendering)
+        self.every(1.0, self._free_a_jam)
 
     def reconfigure(self, settings: TableSettings) -> None:
         super().reconfigure(settings)
@@ -47,7 +50,11 @@ class TableSceneNode(BodyrepNode[TableSettings]):
         # Jump on release: a target that left at the onset would end the touch within one physics step.
         if self._hit and not message.taxels:
             self._move_target()
-        self._hit = bool(message.taxels)
+        self._hit = time.monotonic() if message.taxels else None
+
+    def _free_a_jam(self) -> None:
+        if self._hit and time.monotonic() - self._hit > JAMMED:
+            self._move_target()
 
     def _move_target(self) -> None:
         self._target = self._scene.effector(self.settings.tool).random_target(self._rng).tolist()

@@ -15,13 +15,20 @@ MEAN_SPEED_LIMIT = 2.5  # [rad/s]
 
 @dataclass(frozen=True)
 class Trajectory:
-    times: np.ndarray
-    """Seconds from its start; the first is positive."""
     positions: np.ndarray
+    """One posture for each `STEP`, the first a step after the start."""
+
+    @property
+    def times(self) -> np.ndarray:
+        return STEP * np.arange(1, len(self.positions) + 1)
 
     @property
     def duration(self) -> float:
         return float(self.times[-1])
+
+
+def _eased(steps: int) -> np.ndarray:
+    return (1 - np.cos(np.linspace(0, np.pi, steps + 1)[1:, None])) / 2
 
 
 def through(start: np.ndarray, *stops: tuple[np.ndarray, float]) -> Trajectory:
@@ -29,11 +36,9 @@ def through(start: np.ndarray, *stops: tuple[np.ndarray, float]) -> Trajectory:
     legs = []
     for posture, seconds in stops:
         steps = round(max(seconds, np.abs(posture - start).max() / MEAN_SPEED_LIMIT) / STEP)
-        share = (1 - np.cos(np.linspace(0, np.pi, steps + 1)[1:, None])) / 2
-        legs.append(start + share * (posture - start))
+        legs.append(start + _eased(steps) * (posture - start))
         start = posture
-    positions = np.vstack(legs)
-    return Trajectory(STEP * np.arange(1, len(positions) + 1), positions)
+    return Trajectory(np.vstack(legs))
 
 
 def tap(
@@ -49,4 +54,14 @@ def tap(
     )
     if before is None or after is None:
         return None
-    return through(start, (before, TRAVEL), (pressing, DESCENT), (pressing, DWELL), (after, LIFT))
+    travel = through(start, (before, TRAVEL)).positions
+    # A straight way between two postures is a curve for the tip, which could dip into the table. Arch it.
+    ends = [effector.chain.tip(angles) for angles in (start, before)]
+    middle = effector.chain.reach(np.mean(ends, axis=0), (start + before) / 2)
+    if middle is None:
+        return None
+    share = _eased(len(travel))
+    travel += 4 * share * (1 - share) * (middle - (start + before) / 2)
+    return Trajectory(
+        np.vstack([travel, through(before, (pressing, DESCENT), (pressing, DWELL), (after, LIFT)).positions])
+    )

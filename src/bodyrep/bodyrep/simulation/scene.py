@@ -8,6 +8,9 @@ import yaml
 from bodyrep.posture.joints import Joints, vector
 from bodyrep.simulation.kinematics import Chain, pose
 
+POSTURE_TRIES = 12
+WRIST_CLEARANCE = 0.015  # [m] A lower wrist would hit the target from behind, and jam.
+
 
 @dataclass(frozen=True)
 class Camera:
@@ -39,8 +42,12 @@ class Effector:
         return rng.uniform(*self.region)
 
     def touching_posture(self, target: np.ndarray, rng: np.random.Generator) -> np.ndarray | None:
-        """One of the many postures that put the tip on `target`."""
-        return self.chain.reach(target, self.rest + self.variety * rng.uniform(-1, 1, len(self.rest)))
+        """One of the many postures that put the tip on `target`, coming from above."""
+        for _ in range(POSTURE_TRIES):
+            angles = self.chain.reach(target, self.rest + self.variety * rng.uniform(-1, 1, len(self.rest)))
+            if angles is not None and self.chain.frames(angles)[-2, 2, 3] > target[2] + WRIST_CLEARANCE:
+                return angles
+        return None
 
     def touching_postures(self, count: int, rng: np.random.Generator) -> list[np.ndarray]:
         """For `count` random targets, less any that are out of reach."""

@@ -13,13 +13,13 @@ POINT, HEADING, STRENGTH, SALIENCE = slice(0, 2), slice(2, 4), 4, 5
 
 # In pixels of the reduced frame.
 DENSE = 9
-GAPS = 7
+GAPS = 9
 SHORTEST_OUTLINE = 30
 REACH = 22  # along the outline, each way
 SMOOTHING = 0.3  # of the reach
 FAINTEST = 3.0
 TIP_RADIUS = 12
-CORNER_ANGLE = 35  # degrees
+CORNER_ANGLE = 40  # degrees
 CORNER_DEPTH = 2.0
 AXIS_WIDTH = 2.5
 BLUR = 1.3  # A silhouette is this much larger than the body.

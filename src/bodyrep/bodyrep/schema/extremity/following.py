@@ -19,10 +19,11 @@ SALIENCE_POWER = 0.5
 USUAL_SALIENCE = 0.6
 CLUTTER = 0.1  # The affinity that chance alone gives.
 ONSET_WEIGHT = 5.0  # The field matters most where touches happen. A long touch still counts once.
+INDEPENDENT_STEP = 0.15  # [rad]
 
 HAND_BEHIND = 0.03  # Texture this far behind the end,
 HAND_REACH = 0.035  # and this near, moves with it,
-MOTION_NOISE = 0.002  # give or take this,
+MOTION_NOISE = 0.0013  # give or take this,
 MOTION_SHARE = 0.12  # and this share of the shift, since the hand also turns.
 MOTION_OUTLIER = 0.005
 
@@ -70,7 +71,10 @@ def equations(
     shifts = np.zeros((*features.shape, len(MIDDLE)))
     shifts[..., POINT] = (on_hand[..., None, :] @ motion[..., SHIFT])[..., 0, :] / features[..., None]
 
-    of_places = trust * np.where(sightings.onsets, ONSET_WEIGHT, 1) / noise**2
+    # Outlines at near postures share their faults. Where motion links them, count them as the one view they are.
+    step = np.linalg.norm(sightings.postures - sightings.previous, axis=1)
+    novelty = np.where(motion[..., TRUSTED].any(axis=1), np.minimum(step / INDEPENDENT_STEP + 0.05, 1), 1)
+    of_places = trust * novelty * np.where(sightings.onsets, ONSET_WEIGHT, 1) / noise**2
     of_shifts = (
         features / (features + 1) / (MOTION_NOISE**2 + MOTION_SHARE**2 * np.square(shifts).sum(axis=-1))
     )
