@@ -21,9 +21,7 @@ SLOW = ("long-run",)
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="./run bench", description=__doc__)
-    parser.add_argument(
-        "names", nargs="*", help=f"of {', '.join(BENCHMARKS)}; by default all but {', '.join(SLOW)}"
-    )
+    parser.add_argument("names", nargs="*", help=f"of {', '.join(BENCHMARKS)}; by default all but {', '.join(SLOW)}")
     names = parser.parse_args().names or [name for name in BENCHMARKS if name not in SLOW]
     if unknown := set(names) - set(BENCHMARKS):
         parser.error(f"there is no benchmark {', '.join(unknown)}")

@@ -32,9 +32,7 @@ def graph() -> Iterator[str]:
             os.environ.update(isolation.environment, ROS_HOME=folder)
             rclpy.init()
             with Runner(isolation.environment, Path(folder)) as runner:
-                runner.start_nodes(
-                    NodePlan(name, name) for name in ("saliency", "posture_som", "hebbian_integration")
-                )
+                runner.start_nodes(NodePlan(name, name) for name in ("saliency", "posture_som", "hebbian_integration"))
                 yield _measure(width)
             rclpy.shutdown()
 
@@ -66,12 +64,8 @@ def _measure(width: int) -> str:
     for frame in frames:
         header = conversions.stamp_to_ros(frame.stamp)
         image = conversions.image_to_ros(header, frame.rgb)
-        contacts.publish(
-            conversions.contact_to_ros(Contact.of_switch(frame.stamp, "hand", bool(frame.touched)))
-        )
-        joints.publish(
-            JointState(header=header, name=list(frame.joints), position=list(frame.joints.values()))
-        )
+        contacts.publish(conversions.contact_to_ros(Contact.of_switch(frame.stamp, "hand", bool(frame.touched))))
+        joints.publish(JointState(header=header, name=list(frame.joints), position=list(frame.joints.values())))
         arrivals.clear()
         sent = time.perf_counter()
         images.publish(image)

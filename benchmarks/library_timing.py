@@ -41,11 +41,10 @@ def saliency() -> Iterator[str]:
     for width in (320, 640, 1920):
         with world(width) as scene:
             frames = [frame.rgb for frame in scene.tap()]
-        ours, floor = medians(
-            [bodyrep.Saliency().compute, lambda rgb: cv2.pyrDown(cv2.pyrDown(rgb))], frames, 30
-        )
+        ours, floor = medians([bodyrep.Saliency().compute, lambda rgb: cv2.pyrDown(cv2.pyrDown(rgb))], frames, 30)
         goal = "; the goal is at most 5.2" if width == 640 else ""
-        yield f"saliency, {width}x{scene.size[1]}: {ours:.2f} ms; two pyrDown {floor:.2f} ms; ratio {ours / floor:.1f}{goal}"
+        times = f"{ours:.2f} ms; two pyrDown {floor:.2f} ms; ratio {ours / floor:.1f}"
+        yield f"saliency, {width}x{scene.size[1]}: {times}{goal}"
 
 
 def _minisom(samples: np.ndarray, sigma: float, updates: int) -> np.ndarray:
@@ -61,9 +60,7 @@ def posture_map() -> Iterator[str]:
     samples, fresh = postures[:10_000], postures[10_000:]
     train = functools.partial(som.train, shape=(8, 8))
     error = som.quantisation_error(fresh, train(samples))
-    for updates, sigma in itertools.product(
-        np.geomspace(1000, 128_000, 15).astype(int), (0.5, 0.75, 1.0, 1.5)
-    ):
+    for updates, sigma in itertools.product(np.geomspace(1000, 128_000, 15).astype(int), (0.5, 0.75, 1.0, 1.5)):
         rival = functools.partial(_minisom, sigma=sigma, updates=updates)
         if (rival_error := som.quantisation_error(fresh, rival(samples))) <= EQUAL * error:
             break
@@ -105,4 +102,5 @@ def long_run() -> Iterator[str]:
                     psutil.Process().memory_info().rss / 1e6,
                     scene.exam().score(learner.field).error_percent,
                 )
-                yield f"after {touches} touches: {np.mean(times[-100:]):.1f} ms a touch; {megabytes:.0f} MB; error {error:.2f}%"
+                cost = f"{np.mean(times[-100:]):.1f} ms a touch; {megabytes:.0f} MB"
+                yield f"after {touches} touches: {cost}; error {error:.2f}%"

@@ -57,20 +57,12 @@ def _simulation(context: LaunchContext) -> list[Action]:
     gazebo = process("gazebo", plan.gazebo_command(plan.write_world(settings, folder), display))
     graph = [
         node(
-            "bodyrep_nodes",
-            entry.executable,
-            HELD,
-            arguments=entry.arguments(folder),
-            respawn=True,
-            respawn_delay=1.0,
+            "bodyrep_nodes", entry.executable, HELD, arguments=entry.arguments(folder), respawn=True, respawn_delay=1.0
         )
         for entry in plan.graph(settings, model.expanduser().absolute())
     ]
     bridge = node(
-        "ros_gz_bridge",
-        "parameter_bridge",
-        parameters=[{"config_file": str(asset(plan.BRIDGE_FILE))}],
-        respawn=True,
+        "ros_gz_bridge", "parameter_bridge", parameters=[{"config_file": str(asset(plan.BRIDGE_FILE))}], respawn=True
     )
 
     def on_exit(event: ProcessExited, context: LaunchContext) -> list[Action]:
@@ -88,19 +80,10 @@ def _simulation(context: LaunchContext) -> list[Action]:
     if settings.gui and display:
         actions.append(process("gazebo_gui", [*plan.tied_to_parent("KILL"), "gz", "sim", "-g"]))
     if settings.rviz:
-        urdf = plan.NodePlan(
-            "robot_state_publisher", "", {"robot_description": (folder / "arm.urdf").read_text()}
-        )
+        urdf = plan.NodePlan("robot_state_publisher", "", {"robot_description": (folder / "arm.urdf").read_text()})
+        actions.append(node("robot_state_publisher", "robot_state_publisher", arguments=urdf.arguments(folder)))
         actions.append(
-            node("robot_state_publisher", "robot_state_publisher", arguments=urdf.arguments(folder))
-        )
-        actions.append(
-            node(
-                "rviz2",
-                "rviz2",
-                arguments=["-d", str(asset("config/sim.rviz"))],
-                parameters=[{"use_sim_time": True}],
-            )
+            node("rviz2", "rviz2", arguments=["-d", str(asset("config/sim.rviz"))], parameters=[{"use_sim_time": True}])
         )
     return actions
 
@@ -108,9 +91,7 @@ def _simulation(context: LaunchContext) -> list[Action]:
 def generate_launch_description() -> LaunchDescription:
     arguments = [
         DeclareLaunchArgument(
-            name,
-            default_value=declaration.default_text,
-            description=f"{declaration.meaning} ({declaration.allowed})",
+            name, default_value=declaration.default_text, description=f"{declaration.meaning} ({declaration.allowed})"
         )
         for name, declaration in LaunchSettings.declarations().items()
     ]

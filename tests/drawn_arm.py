@@ -34,9 +34,7 @@ class DrawnArm:
     def points(self, angles):
         """Base, elbow, wrist, fingertips and the tool's tip, in pixels."""
         turns = np.cumsum([*angles, 0])
-        steps = np.array([*self.lengths, self.tool])[:, None] * np.column_stack(
-            [np.cos(turns), np.sin(turns)]
-        )
+        steps = np.array([*self.lengths, self.tool])[:, None] * np.column_stack([np.cos(turns), np.sin(turns)])
         return np.cumsum([self.base, *steps], axis=0) * self.size[0]
 
     def touching_posture(self, rng):
@@ -74,12 +72,7 @@ class DrawnArm:
             for index, angles in enumerate(path):
                 self.stamp += 0.1
                 touched = ["hand"] if index >= FRAMES_PER_REACH - 1 else []
-                yield (
-                    self.stamp,
-                    self.draw(angles, target),
-                    dict(zip(NAMES, angles.tolist(), strict=True)),
-                    touched,
-                )
+                yield (self.stamp, self.draw(angles, target), dict(zip(NAMES, angles.tolist(), strict=True)), touched)
 
     def teach(self, model, touches):
         for frame in self.frames(touches):
@@ -90,6 +83,4 @@ class DrawnArm:
         rng = np.random.default_rng(99)
         postures = [self.touching_posture(rng) for _ in range(60)]
         pixels = np.array([self.points(angles)[-1] for angles in postures])
-        return Exam(
-            [dict(zip(NAMES, angles.tolist(), strict=True)) for angles in postures], pixels, self.size[0]
-        )
+        return Exam([dict(zip(NAMES, angles.tolist(), strict=True)) for angles in postures], pixels, self.size[0])

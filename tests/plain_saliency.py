@@ -29,9 +29,7 @@ def gabor_energy(image, degrees):
     bell /= bell.sum()
     band = image - ndimage.correlate(image, bell, mode="mirror")
     phase = 2 * np.pi / 4 * (x * np.cos(np.radians(degrees)) + y * np.sin(np.radians(degrees)))
-    return np.hypot(
-        *(ndimage.correlate(band, bell * wave(phase), mode="mirror") for wave in (np.cos, np.sin))
-    )
+    return np.hypot(*(ndimage.correlate(band, bell * wave(phase), mode="mirror") for wave in (np.cos, np.sin)))
 
 
 def normalise(values):

@@ -10,12 +10,7 @@ import pytest
 ROS = {"rclpy", "gz", "bodyrep_msgs", "bodyrep_nodes", "sensor_msgs", "std_msgs", "ament_index_python"}
 OUTSIDE = ("bodyrep.simulation", "bodyrep.testbed", "bodyrep.experiments", "bodyrep.report")
 ROSDEP_KEYS = {"cv2": "opencv", "PIL": "pil"}
-NOT_FROM_ROSDEP = {
-    "gz",
-    "mujoco",
-    "trimesh",
-    "joblib",
-}  # The self-contained demo and the sim extra bring these.
+NOT_FROM_ROSDEP = {"gz", "mujoco", "trimesh", "joblib"}  # The self-contained demo and the sim extra bring these.
 
 
 def imports(*paths):
@@ -31,9 +26,7 @@ def test_the_library_imports_no_ros(root):
 
 
 def test_no_learner_can_see_the_simulator(root):
-    learners = [
-        root / "src/bodyrep/bodyrep" / name for name in ("vision", "posture", "touch", "schema", "model.py")
-    ]
+    learners = [root / "src/bodyrep/bodyrep" / name for name in ("vision", "posture", "touch", "schema", "model.py")]
     assert not [name for name in imports(*learners) if name.startswith(OUTSIDE)]
 
 
@@ -48,12 +41,7 @@ def test_no_learner_can_see_the_simulator(root):
 def test_package_xml_lists_every_import(root, package, code):
     manifest = ET.parse(root / "src" / package / "package.xml")
     declared = {element.text.removeprefix("python3-") for element in manifest.iter("exec_depend")}
-    used = (
-        {name.split(".")[0] for name in imports(root / code)}
-        - sys.stdlib_module_names
-        - NOT_FROM_ROSDEP
-        - {package}
-    )
+    used = {name.split(".")[0] for name in imports(root / code)} - sys.stdlib_module_names - NOT_FROM_ROSDEP - {package}
     assert {ROSDEP_KEYS.get(name, name) for name in used} <= declared
 
 
@@ -67,9 +55,7 @@ def test_the_settings_page_is_up_to_date(root):
 
 def test_links_in_the_docs_lead_somewhere(root):
     pages = [root / "README.md", *root.glob("docs/*.md")]
-    links = [
-        page.parent / link for page in pages for link in re.findall(r"\]\((?!http)([^)#]+)", page.read_text())
-    ]
+    links = [page.parent / link for page in pages for link in re.findall(r"\]\((?!http)([^)#]+)", page.read_text())]
     assert links and not [link for link in links if not link.exists()]
 
 
@@ -90,6 +76,4 @@ arm.teach(bodyrep.BodyModel(), 20).save("model.npz")
 print(arm.exam().score(bodyrep.BodyModel.load("model.npz").field).error_percent)
 """
     assert float(subprocess.check_output([python, "-c", program], cwd=tmp_path)) < 1.5
-    assert b"hand 20" in subprocess.check_output(
-        [python.with_name("bodyrep"), "info", "model.npz"], cwd=tmp_path
-    )
+    assert b"hand 20" in subprocess.check_output([python.with_name("bodyrep"), "info", "model.npz"], cwd=tmp_path)

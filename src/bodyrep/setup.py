@@ -7,13 +7,7 @@ setup(
     version="0.1.0",
     packages=find_packages(),
     package_data={
-        "bodyrep": [
-            "py.typed",
-            "report/*.html",
-            "simulation/files/*/*",
-            "testbed/*.yaml",
-            "experiments/*.json",
-        ]
+        "bodyrep": ["py.typed", "report/*.html", "simulation/files/*/*", "testbed/*.yaml", "experiments/*.json"]
     },
     data_files=[
         ("share/ament_index/resource_index/packages", ["resource/bodyrep"]),

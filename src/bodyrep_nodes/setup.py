@@ -11,8 +11,6 @@ setup(
         ("share/bodyrep_nodes", ["package.xml"]),
     ],
     entry_points={
-        "console_scripts": [
-            f"{name} = bodyrep_nodes.executables:{name}" for name in [*NODES, "gz_bridge", "demo"]
-        ]
+        "console_scripts": [f"{name} = bodyrep_nodes.executables:{name}" for name in [*NODES, "gz_bridge", "demo"]]
     },
 )

@@ -11,9 +11,7 @@ from live_graph import LiveGraph
 def isolation(tmp_path_factory):
     isolation = Isolation()
     with pytest.MonkeyPatch.context() as patch:
-        for name, value in (
-            isolation.environment | {"ROS_HOME": str(tmp_path_factory.mktemp("ros"))}
-        ).items():
+        for name, value in (isolation.environment | {"ROS_HOME": str(tmp_path_factory.mktemp("ros"))}).items():
             patch.setenv(name, value)
         rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
         yield isolation

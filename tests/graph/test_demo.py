@@ -34,18 +34,14 @@ class Demo:
             time.sleep(0.05)
 
     def touches(self):
-        return (
-            bodyrep.BodyModel.load(self.out / "model.npz").touches if (self.out / "model.npz").exists() else 0
-        )
+        return bodyrep.BodyModel.load(self.out / "model.npz").touches if (self.out / "model.npz").exists() else 0
 
     def finish(self):
         """Its status and output, once it has left nothing behind."""
         self.watch()
         output = self.process.stdout.read()
         psutil.wait_procs(self.children, 10)
-        assert not [
-            child for child in self.children if child.is_running() and child.status() != psutil.STATUS_ZOMBIE
-        ]
+        assert not [child for child in self.children if child.is_running() and child.status() != psutil.STATUS_ZOMBIE]
         assert "Traceback" not in output + "".join(log.read_text() for log in self.out.glob("logs/*.log"))
         return self.process.returncode, output
 
@@ -77,9 +73,7 @@ def test_two_demos_at_once_each_learn_their_own(demo):
         summary = json.loads((run.out / "summary.json").read_text())
         assert summary["touches"] == run.touches() == touches
         assert summary["error_percent"] < 2.5
-        assert (
-            0.99 * summary["frames_published"] <= summary["frames_processed"] <= summary["frames_published"]
-        )
+        assert 0.99 * summary["frames_published"] <= summary["frames_processed"] <= summary["frames_published"]
         assert summary["frames_published"] <= 15 * touches
         report = (run.out / "report.html").read_text()
         assert report.count('src="data:image/png') == report.count("src=") == 4
@@ -118,9 +112,7 @@ def test_a_killed_demo_leaves_nothing_running(demo):
 def test_a_gazebo_that_dies_is_named(demo):
     run = demo()
     run.watch(run.touches)
-    next(
-        child for child in run.process.children() if any("table.sdf" in word for word in child.cmdline())
-    ).kill()
+    next(child for child in run.process.children() if any("table.sdf" in word for word in child.cmdline())).kill()
     status, output = run.finish()
     assert status == 1 and "Gazebo was ended by SIGKILL" in output
     assert run.touches()

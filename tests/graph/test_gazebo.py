@@ -20,10 +20,7 @@ SIZE = (320, 240)
 class Simulation:
     def __init__(self, graph, model, seed):
         self.graph, self.model = graph, model
-        self.estimates, self.images = (
-            graph.record(msg.Estimate, "estimate"),
-            graph.record(Image, "camera/image_raw"),
-        )
+        self.estimates, self.images = (graph.record(msg.Estimate, "estimate"), graph.record(Image, "camera/image_raw"))
         settings = SimulationSettings(seed=seed, pace=2.5)
         graph.runner.start_nodes(plan.graph(settings, model))
         graph.runner.start_bridge()
@@ -43,15 +40,11 @@ class Simulation:
         found = []
         for estimate in self.estimates[-30:-5]:
             red, green, blue = np.moveaxis(
-                conversions.image_from_ros(images[round(conversions.stamp_from_ros(estimate.header), 3)]),
-                2,
-                0,
+                conversions.image_from_ros(images[round(conversions.stamp_from_ros(estimate.header), 3)]), 2, 0
             ).astype(int)
             pixels = np.argwhere(blue > red + 50 if colour == "blue" else red > green + 65)[:, ::-1]
             assert estimate.field.known
-            found.append(
-                np.linalg.norm(pixels - (estimate.field.u, estimate.field.v), axis=1).min(initial=999)
-            )
+            found.append(np.linalg.norm(pixels - (estimate.field.u, estimate.field.v), axis=1).min(initial=999))
         return np.array(found)
 
     def final_error(self, tool):
@@ -91,10 +84,10 @@ def test_learning_goes_on_when_each_node_is_killed_in_turn(graph, tmp_path):
         graph.runner.processes[name].kill()
         graph.until(lambda name=name: name in graph.runner.restarts)
         simulation.touch(3)
-    before = simulation.touches
+    before, heard = simulation.touches, len(simulation.estimates)
     graph.runner.processes["hebbian_integration"].terminate()
     graph.until(lambda: "hebbian_integration" in graph.runner.restarts)
     simulation.touch(5)
-    assert min(estimate.touches for estimate in simulation.estimates[-50:]) >= before
+    assert min(estimate.touches for estimate in simulation.estimates[heard:]) >= before
     assert graph.runner.restarts == [*victims, "hebbian_integration"]
     assert simulation.final_error(tool=False) < 2.5

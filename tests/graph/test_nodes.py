@@ -121,9 +121,7 @@ def test_nodes_survive_bad_messages_and_say_so(graph, robot):
     robot.touch(2)
     percepts = graph.node.create_publisher(msg.Percept, "percept", 10)
     graph.until(percepts.get_subscription_count)
-    robot.images.publish(
-        Image(width=320, height=240, step=960, encoding="rgb8", data=array.array("B", bytes(5)))
-    )
+    robot.images.publish(Image(width=320, height=240, step=960, encoding="rgb8", data=array.array("B", bytes(5))))
     robot.joints.publish(JointState(name=["a", "b"], position=[1.0]))
     percepts.publish(msg.Percept(width=320, height=240))
     causes = {"saliency": "the image has 5", "posture_som": "2 joint names but 1", INTEGRATION: "percept"}
@@ -142,11 +140,7 @@ def test_the_inspector_draws_only_while_watched(graph, robot):
     robot.touch(2)
     graph.until(lambda: all(pictures) and pictures[0][-1].header.stamp == robot.estimates[-1].header.stamp)
     field = robot.estimates[-1].field
-    assert conversions.image_from_ros(pictures[0][-1])[round(field.v), round(field.u)].tolist() == [
-        20,
-        20,
-        20,
-    ]
+    assert conversions.image_from_ros(pictures[0][-1])[round(field.v), round(field.u)].tolist() == [20, 20, 20]
 
 
 def test_a_best_effort_compressed_camera_needs_no_setting_and_channels_switch(graph):
@@ -201,9 +195,7 @@ def test_the_prober_commands_nothing_until_enabled(graph):
         ("extremity", {"autosave": -1}, "'autosave'"),
     ],
 )
-def test_a_model_that_cannot_be_used_stops_the_node_and_is_left_alone(
-    graph, tmp_path, stored, parameters, cause
-):
+def test_a_model_that_cannot_be_used_stops_the_node_and_is_left_alone(graph, tmp_path, stored, parameters, cause):
     path = tmp_path / "model.npz"
     bodyrep.BodyModel(stored).save(path) if stored else path.write_text("notes")
     before = path.read_bytes()

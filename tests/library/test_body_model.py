@@ -33,10 +33,7 @@ def model(taught):
 def answers(model):
     fields = [model.field(joints) for joints in POSTURES]
     assert sum(field is not None for field in fields) > len(fields) / 2
-    return [
-        field and (field.peak, field.radius, field.density.tobytes(), model.recall(field.peak))
-        for field in fields
-    ]
+    return [field and (field.peak, field.radius, field.density.tobytes(), model.recall(field.peak)) for field in fields]
 
 
 def test_a_touch_is_one_onset_to_release(model):

@@ -9,12 +9,7 @@ from drawn_arm import NAMES, DrawnArm
 
 ARMS = {
     "entering from the edge": {},
-    "base in the frame, in clutter": {
-        "base": (0.12, 0.62),
-        "lengths": (0.36, 0.32, 0.1),
-        "bend": -1,
-        "clutter": 14,
-    },
+    "base in the frame, in clutter": {"base": (0.12, 0.62), "lengths": (0.36, 0.32, 0.1), "bend": -1, "clutter": 14},
     "hanging, at 640 pixels": {"base": (0.85, 0.12), "lengths": (0.4, 0.36, 0.08), "width": 640},
 }
 
@@ -58,9 +53,7 @@ def test_knows_nothing_without_touch():
 def test_knows_nothing_from_shuffled_joints():
     arm, model = DrawnArm(seed=105, clutter=10), bodyrep.BodyModel()
     frames = list(arm.frames(15))
-    for (stamp, rgb, _, touched), other in zip(
-        frames, np.random.default_rng(0).permutation(len(frames)), strict=True
-    ):
+    for (stamp, rgb, _, touched), other in zip(frames, np.random.default_rng(0).permutation(len(frames)), strict=True):
         model.observe(stamp, rgb, frames[other][2], touched)
     assert arm.exam().score(model.field).answered_percent == 0
 

@@ -21,16 +21,13 @@ def encode(encoding):
         encoding, encoding
     )
     y, u, v = np.moveaxis(
-        RGB @ np.array([[0.257, -0.148, 0.439], [0.504, -0.291, -0.368], [0.098, 0.439, -0.071]])
-        + (16, 128, 128),
-        2,
-        0,
+        RGB @ np.array([[0.257, -0.148, 0.439], [0.504, -0.291, -0.368], [0.098, 0.439, -0.071]]) + (16, 128, 128), 2, 0
     ).round()
     if name in ("uyvy", "yuyv"):
         chroma = np.where(COLUMNS % 2, v, u)
         return np.dstack([chroma, y] if name == "uyvy" else [y, chroma]).astype(np.uint8).reshape(HEIGHT, -1)
     if name in ("nv12", "nv21"):
-        return np.vstack([y, np.where(COLUMNS % 2 == (name == "nv12"), v, u)[::2]]).astype(np.uint8)
+        return np.vstack([y, np.where(COLUMNS % 2, *((v, u) if name == "nv12" else (u, v)))[::2]]).astype(np.uint8)
     letters = name.removeprefix("bayer_").rstrip("0123456789")
     planes = dict(zip("rgba", [*np.moveaxis(RGB, 2, 0), np.full_like(ROWS, 255)], strict=True))
     if name.startswith("bayer"):
@@ -38,9 +35,7 @@ def encode(encoding):
     else:
         values = np.dstack([planes[letter] for letter in letters.replace("mono", "r")])
     values = values.reshape(HEIGHT, -1)
-    return (
-        (values.astype("<u2") * 256 + 128).astype("<u2") if name.endswith("16") else values.astype(np.uint8)
-    )
+    return (values.astype("<u2") * 256 + 128).astype("<u2") if name.endswith("16") else values.astype(np.uint8)
 
 
 def padded(rows, padding):
@@ -114,9 +109,7 @@ def test_damage_gives_a_picture_or_an_image_error(suffix, place, junk):
 
 
 # cv_bridge gives 8UC* no colour meaning, and Jazzy's has neither NV formats nor the short YUV names.
-@pytest.mark.parametrize(
-    "encoding", [name for name in LAYOUTS if not name.startswith(("8UC", "nv", "uyvy", "yuyv"))]
-)
+@pytest.mark.parametrize("encoding", [name for name in LAYOUTS if not name.startswith(("8UC", "nv", "uyvy", "yuyv"))])
 def test_agrees_with_cv_bridge(encoding):
     cv_bridge = pytest.importorskip("cv_bridge", reason="cv_bridge comes only with a ROS 2 install")
     from sensor_msgs.msg import Image

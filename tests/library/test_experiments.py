@@ -32,17 +32,7 @@ def test_the_default_learner_finds_the_fingertips(arm, scene, view):
 
 
 def test_compare_writes_its_figures_and_summary(tmp_path):
-    options = [
-        "--arms",
-        "tuned-on",
-        "--seeds",
-        "1",
-        "--touches",
-        "2",
-        "--no-long-runs",
-        "--out",
-        str(tmp_path),
-    ]
+    options = ["--arms", "tuned-on", "--seeds", "1", "--touches", "2", "--no-long-runs", "--out", str(tmp_path)]
     assert main(["experiment", "compare", *options]) == 0
     summary = json.loads((tmp_path / "summary.json").read_text())
     assert {run["scene"] for run in summary["runs"]} == set(SCENES)

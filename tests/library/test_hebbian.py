@@ -16,9 +16,7 @@ def touch_at(posture, touching=("hand",)):
     """Attention falls exactly on a hand whose image position is its posture."""
     column, row = (5 * posture).astype(int)
     percept = Percept(0.0, (320, 240), np.ones((2, 2)), 10 * row + column, np.zeros((120, 160, 3), np.uint8))
-    return Observation(
-        percept, dict(zip("ab", posture, strict=True)), frozenset(touching), frozenset(touching)
-    )
+    return Observation(percept, dict(zip("ab", posture, strict=True)), frozenset(touching), frozenset(touching))
 
 
 def codebook(version, postures=POSTURES):

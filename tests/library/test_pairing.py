@@ -58,6 +58,11 @@ def test_pairing_goes_on_after_time_jumps_back():
     assert observation.joints["a"] == pytest.approx(0.1) and not observation.touching
 
 
+def test_a_contact_from_the_future_holds_up_no_other():
+    (observation,) = run(Pairer(), [1.0], [0.9, 1.1], [(1e9, True), (0.95, True)])
+    assert observation.onsets == {"hand"}
+
+
 def test_a_switch_that_only_falls_silent_is_released_at_its_last_reading():
     switch = Switch(TouchSettings(release_after=0.1))
     assert switch.read(1.0, True).pressed

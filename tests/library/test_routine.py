@@ -46,8 +46,5 @@ def test_on_its_way_to_a_target_the_arm_stays_above_it(tool):
     for _ in range(150):
         path = tap(effector, angles, effector.random_target(rng), rng)
         travel = path.positions[: round(TRAVEL / STEP) : 2]
-        assert (
-            min(effector.chain.frames(angles)[-2:, 2, 3].min() for angles in travel)
-            > effector.region[0, 2] + 0.015
-        )
+        assert min(effector.chain.frames(angles)[-2:, 2, 3].min() for angles in travel) > effector.region[0, 2] + 0.015
         angles = path.positions[-1]

@@ -16,9 +16,7 @@ def two_frames(width, height):
 
 
 @pytest.mark.parametrize("size", [(320, 240), (640, 480), (333, 187)])
-@pytest.mark.parametrize(
-    "channels", [CHANNELS, *([name] for name in CHANNELS), ["flow", "colour"]], ids="+".join
-)
+@pytest.mark.parametrize("channels", [CHANNELS, *([name] for name in CHANNELS), ["flow", "colour"]], ids="+".join)
 def test_agrees_with_the_plain_equations(size, channels):
     before, after = two_frames(*size)
     saliency = bodyrep.Saliency(channels)

@@ -11,12 +11,7 @@ if TYPE_CHECKING:
 
 __all__ = ["BodyModel", "BodyrepError", "Field", "Saliency"]
 
-_HOMES = {
-    "BodyModel": "model",
-    "BodyrepError": "errors",
-    "Field": "schema.field",
-    "Saliency": "vision.saliency",
-}
+_HOMES = {"BodyModel": "model", "BodyrepError": "errors", "Field": "schema.field", "Saliency": "vision.saliency"}
 
 
 def __getattr__(name: str) -> Any:

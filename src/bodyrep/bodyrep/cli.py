@@ -25,9 +25,7 @@ def _compare(options: argparse.Namespace) -> None:
     try:
         from bodyrep.experiments.compare import compare
     except ModuleNotFoundError as error:
-        raise BodyrepError(
-            f'Experiments need {error.name}. In the checkout, run: pip install ".[sim]"'
-        ) from None
+        raise BodyrepError(f'Experiments need {error.name}. In the checkout, run: pip install ".[sim]"') from None
     compare(settings)
 
 
@@ -37,13 +35,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     info = commands.add_parser("info", help="say what a stored model was learned from")
     info.add_argument("model", type=Path)
     info.set_defaults(act=_info)
-    experiment = commands.add_parser(
-        "experiment", help="measure the learners; writes figures and summary.json"
-    )
+    experiment = commands.add_parser("experiment", help="measure the learners; writes figures and summary.json")
     experiments = experiment.add_subparsers(required=True, metavar="NAME")
-    compare = experiments.add_parser(
-        "compare", help="the default learner beside the published one, on many arms"
-    )
+    compare = experiments.add_parser("compare", help="the default learner beside the published one, on many arms")
     add_options(compare, CompareSettings)
     compare.set_defaults(act=_compare)
     options = parser.parse_args(arguments)

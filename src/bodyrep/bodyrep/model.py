@@ -32,7 +32,7 @@ class BodyModel:
         self.schema = BodySchema(self.settings)
         self._perceiver = Perceiver(self.settings)
         self._posture_map = PostureMap(self.settings)
-        self._pairer = Pairer(self.settings.camera_delay)
+        self._pairer = Pairer(self.settings.camera_delay, disorder=0)
         self._touched: set[str] = set()
 
     def observe(self, stamp: float, rgb: np.ndarray, joints: Joints, touched: Iterable[str] = ()) -> None:
@@ -79,9 +79,7 @@ class BodyModel:
 
 
 def _part_names(touched: Iterable[str]) -> set[str]:
-    parts = (
-        [touched] if isinstance(touched, str) else list(touched) if isinstance(touched, Iterable) else None
-    )
+    parts = [touched] if isinstance(touched, str) else list(touched) if isinstance(touched, Iterable) else None
     if parts is None or not all(isinstance(part, str) and part for part in parts):
         raise BodyrepError(f"`touched` lists the parts in contact, such as ['hand'] or [], not {touched!r}.")
     return set(parts)

@@ -40,9 +40,10 @@ class Declaration:
         """Return `value` as the declared type. 1 passes for 1.0, and 1.0 for 1."""
         kind = type(self.default)
         if kind in (int, float):
-            fits = isinstance(value, numbers.Real) and not isinstance(value, bool) and abs(value) < 2**53
-            fits = fits and kind(value) == value
-            fits = fits and (self.limits is None or self.limits[0] <= value <= self.limits[1])
+            number: Any = value
+            low, high = self.limits or (-(2**53), 2**53)
+            fits = isinstance(value, numbers.Real) and not isinstance(value, bool)
+            fits = fits and low <= number <= high and kind(number) == number
         elif kind is tuple:
             fits = isinstance(value, list | tuple) and all(map(self._is_choice, value))
         else:
@@ -143,16 +144,10 @@ class SchemaSettings(MethodChoice):
     )
     ignore: tuple[str, ...] = setting((), "`extremity`: cues to do without, for ablation.", choices=CUES)
     beta: float = setting(
-        100.0,
-        "`hebbian`: how fast posture activity falls off from the winner.",
-        unit="1/rad²",
-        limits=(0, 10_000),
+        100.0, "`hebbian`: how fast posture activity falls off from the winner.", unit="1/rad²", limits=(0, 10_000)
     )
     gamma: float = setting(
-        1.0,
-        "`hebbian`: how fast attention falls off from the attended cell.",
-        unit="1/cell²",
-        limits=(0, 1000),
+        1.0, "`hebbian`: how fast attention falls off from the attended cell.", unit="1/cell²", limits=(0, 1000)
     )
     epsilon: float = setting(0.05, "`hebbian`: the learning rate.", limits=(0.0001, 100))
 

@@ -16,13 +16,15 @@ from bodyrep.errors import BodyrepError, JointError
 from bodyrep.posture.joints import Joints, named
 from bodyrep.posture.posture_map import Codebook
 from bodyrep.schema.body_schema import BodySchema
-from bodyrep.schema.pairing import MAX_POSTURE_GAP, Pairer
+from bodyrep.schema.pairing import Pairer
 from bodyrep.settings import ModelSettings, SchemaSettings
 from bodyrep_nodes.settings import IntegrationSettings
 from bodyrep_nodes.support import conversions
 from bodyrep_nodes.support.inputs import FRAME_QUEUE, POSTURE_QUEUE
 from bodyrep_nodes.support.model_folder import ModelFolder, models_home, previous
 from bodyrep_nodes.support.node import BodyrepNode
+
+WORRYING_SKEW = 2.0  # [s]
 
 
 class IntegrationNode(BodyrepNode[IntegrationSettings]):
@@ -65,8 +67,9 @@ class IntegrationNode(BodyrepNode[IntegrationSettings]):
             self.get_logger().info(f"Saved {self._schema.touches.total()} touches to {self._folder.model}")
 
     def concern(self) -> str:
-        if abs(self._pairer.skew) > 10 * MAX_POSTURE_GAP:
-            return f"Frames are stamped {self._pairer.skew:+.1f} s from the joints. Put both on one clock."
+        for name, skew in self._pairer.skews.items():
+            if abs(skew) > WORRYING_SKEW:
+                return f"{name} are stamped {skew:+.1f} s from the joints. Put both on one clock."
         return "" if self._schema.touches else "Nothing has been touched yet."
 
     def facts(self) -> dict[str, object]:
@@ -107,9 +110,7 @@ class IntegrationNode(BodyrepNode[IntegrationSettings]):
             for part in {self.settings.working_part, *self._schema.touches}:
                 field = conversions.field_to_ros(part, self._schema.field(joints, part))
                 header = conversions.stamp_to_ros(percept.stamp)
-                self._estimates.publish(
-                    msg.Estimate(header=header, field=field, touches=self._schema.touches[part])
-                )
+                self._estimates.publish(msg.Estimate(header=header, field=field, touches=self._schema.touches[part]))
         for observation in self._pairer.settled():
             if self._learning:
                 self._schema.learn(observation, self._codebook)

@@ -9,28 +9,20 @@ MAX_TOUCHES = 1_000_000
 
 @dataclass(frozen=True)
 class PostureNodeSettings(PostureSettings):
-    max_rate: float = setting(
-        50.0, "Postures are thinned to this rate, by their stamps.", unit="Hz", limits=(1, 1000)
-    )
+    max_rate: float = setting(50.0, "Postures are thinned to this rate, by their stamps.", unit="Hz", limits=(1, 1000))
 
 
 @dataclass(frozen=True)
 class ModelPath(Settings):
-    model: str = setting(
-        "", "The model file to resume from and save to; empty for one under `~/.ros/bodyrep/`."
-    )
+    model: str = setting("", "The model file to resume from and save to; empty for one under `~/.ros/bodyrep/`.")
 
 
 @dataclass(frozen=True)
 class IntegrationSettings(ModelPath, SchemaSettings):
-    autosave: float = setting(
-        5.0, "Time between saves, while there is something new.", unit="s", limits=(0.1, 3600)
-    )
+    autosave: float = setting(5.0, "Time between saves, while there is something new.", unit="s", limits=(0.1, 3600))
     touch_wait: float = setting(0.3, "How long a frame waits for news of a touch.", unit="s", limits=(0, 5))
     frozen: bool = setting(False, "Answer, but do not learn. The `freeze` service sets this.")
-    freeze_after: int = setting(
-        0, "Stop learning after this many touches; 0 never does.", limits=(0, MAX_TOUCHES)
-    )
+    freeze_after: int = setting(0, "Stop learning after this many touches; 0 never does.", limits=(0, MAX_TOUCHES))
 
 
 @dataclass(frozen=True)
@@ -46,22 +38,16 @@ class ProberSettings(Seeded):
 @dataclass(frozen=True)
 class TableSettings(Seeded):
     tool: bool = setting(False, "Use the rake instead of the bare hand.")
-    render_patience: float = setting(
-        40.0, "How long Gazebo may take over its first frame.", unit="s", limits=(1, 3600)
-    )
+    render_patience: float = setting(40.0, "How long Gazebo may take over its first frame.", unit="s", limits=(1, 3600))
 
 
 @dataclass(frozen=True)
 class SimulationSettings(MethodChoice, TableSettings):
     touches: int = setting(0, "Stop learning after this many touches; 0 never does.", limits=(0, MAX_TOUCHES))
     pace: float = setting(1.0, "Simulated seconds for each real second, at most.", limits=(0.1, 20))
-    camera_width: int = setting(
-        320, "The camera's width; its shape is 4:3.", unit="pixels", limits=(160, 1920)
-    )
+    camera_width: int = setting(320, "The camera's width; its shape is 4:3.", unit="pixels", limits=(160, 1920))
     camera_rate: float = setting(10.0, "The camera's frame rate.", unit="Hz", limits=(5, 100))
-    domain: int = setting(
-        0, "The simulation's `ROS_DOMAIN_ID`; 0 takes the first free one from 77.", limits=(0, 101)
-    )
+    domain: int = setting(0, "The simulation's `ROS_DOMAIN_ID`; 0 takes the first free one from 77.", limits=(0, 101))
 
 
 @dataclass(frozen=True)
@@ -74,6 +60,4 @@ class LaunchSettings(ModelPath, SimulationSettings):
 class DemoSettings(SimulationSettings):
     touches: int = setting(100, "End after this many touches.", limits=(1, MAX_TOUCHES))
     pace: float = setting(2.5, "Simulated seconds for each real second, at most.", limits=(0.1, 20))
-    out: str = setting(
-        "", "The folder for the report, the model and the logs; empty for a new one under `out/`."
-    )
+    out: str = setting("", "The folder for the report, the model and the logs; empty for a new one under `out/`.")

@@ -16,13 +16,9 @@ class TouchNode(BodyrepNode[TouchSettings]):
         self._switch = Switch(self.settings)
         self._touches = 0
         self._contacts = self.create_publisher(msg.Contact, "contact", 100)
-        self.listen(
-            Bool, "switch", lambda message: self._tell(self._switch.read(self.now(), message.data)), depth=100
-        )
+        self.listen(Bool, "switch", lambda message: self._tell(self._switch.read(self.now(), message.data)), depth=100)
         if self.settings.release_after:
-            self.create_timer(
-                self.settings.release_after / 3, lambda: self._tell(self._switch.wait(self.now()))
-            )
+            self.create_timer(self.settings.release_after / 3, lambda: self._tell(self._switch.wait(self.now())))
         self.create_timer(1.0, self._end_lost_touch)
 
     def facts(self) -> dict[str, object]:

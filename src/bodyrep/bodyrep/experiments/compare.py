@@ -22,9 +22,7 @@ from bodyrep.testbed.arms import HELD_OUT, TUNED_ON
 from bodyrep.testbed.conditions import SCENES, VIEWS
 
 ARMS = {"held-out": HELD_OUT, "tuned-on": TUNED_ON, "all": TUNED_ON + HELD_OUT, "none": ()}
-LONG_RUN_SCENE = (
-    "plain"  # The kindest to the published model. Each seed has one long run, and the arms take turns.
-)
+LONG_RUN_SCENE = "plain"  # The kindest to the published model. Each seed has one long run, and the arms take turns.
 FAILED = 4.0  # [% of the width]
 
 
@@ -49,8 +47,7 @@ def compare(settings: CompareSettings) -> None:
         groups = {name: _medians(members) for name, members in _groups(outcomes).items()}
         summary["medians"] = {
             group: {
-                learner: {touches: vars(score) for touches, score in curve.items()}
-                for learner, curve in curves.items()
+                learner: {touches: vars(score) for touches, score in curve.items()} for learner, curve in curves.items()
             }
             for group, curves in groups.items()
         }
@@ -75,24 +72,15 @@ def _run_all(settings: CompareSettings) -> list[Outcome]:
             settings.touches,
             settings.long_runs and scene == LONG_RUN_SCENE and a == seed % len(ARMS[settings.arms]),
         )
-        for seed, (a, arm), (s, scene) in itertools.product(
-            seeds, enumerate(ARMS[settings.arms]), enumerate(SCENES)
-        )
+        for seed, (a, arm), (s, scene) in itertools.product(seeds, enumerate(ARMS[settings.arms]), enumerate(SCENES))
     ]
-    os.environ.setdefault(
-        "LP_NUM_THREADS", "0"
-    )  # Each core has a run already, so Mesa needs no threads of its own.
-    running = Parallel(settings.jobs or -1, return_as="generator")(
-        delayed(trials.run)(trial) for trial in planned
-    )
+    os.environ.setdefault("LP_NUM_THREADS", "0")  # Each core has a run already, so Mesa needs no threads of its own.
+    running = Parallel(settings.jobs or -1, return_as="generator")(delayed(trials.run)(trial) for trial in planned)
     return list(tqdm(running, total=len(planned), unit=" runs", mininterval=2, disable=not planned))
 
 
 def _groups(outcomes: Sequence[Outcome]) -> dict[str, list[Outcome]]:
-    groups = {
-        "all": list(outcomes),
-        "no shadows": [each for each in outcomes if not SCENES[each.trial.scene].shadows],
-    }
+    groups = {"all": list(outcomes), "no shadows": [each for each in outcomes if not SCENES[each.trial.scene].shadows]}
     for factor, outcome in itertools.product(("scene", "arm", "view"), outcomes):
         groups.setdefault(f"{factor}: {getattr(outcome.trial, factor)}", []).append(outcome)
     if long_runs := [outcome for outcome in outcomes if outcome.trial.long_runs]:
@@ -108,21 +96,13 @@ def _medians(outcomes: Sequence[Outcome]) -> dict[str, dict[int, Score]]:
             for touches, score in curve.items():
                 gathered[learner][touches].append(score)
     return {
-        learner: {
-            touches: Score.of_many(scores)
-            for touches, scores in curve.items()
-            if len(scores) == len(outcomes)
-        }
+        learner: {touches: Score.of_many(scores) for touches, scores in curve.items() if len(scores) == len(outcomes)}
         for learner, curve in gathered.items()
     }
 
 
-def _draw(
-    outcomes: Sequence[Outcome], groups: dict[str, dict[str, dict[int, Score]]], touches: int, out: Path
-) -> None:
-    figures.learning_curves({method: groups["all"][method] for method in figures.TITLES}).savefig(
-        out / "learning.png"
-    )
+def _draw(outcomes: Sequence[Outcome], groups: dict[str, dict[str, dict[int, Score]]], touches: int, out: Path) -> None:
+    figures.learning_curves({method: groups["all"][method] for method in figures.TITLES}).savefig(out / "learning.png")
     errors = {
         name: [each.scores["extremity"][touches].error_percent for each in members]
         for name, members in _groups(outcomes).items()

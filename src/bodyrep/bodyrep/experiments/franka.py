@@ -45,37 +45,27 @@ class Episode:
             [cv2.cvtColor(frame, cv2.COLOR_BGR2RGB) for frame in frames],
             [{f"joint{number}": angle for number, angle in enumerate(row[:7], 1)} for row in rows],
             [row[7] > CLOSED for row in rows],
-            np.array(
-                json.loads(Path(__file__).with_name("franka_fingertips.json").read_bytes())["labels"][name]
-            ),
+            np.array(json.loads(Path(__file__).with_name("franka_fingertips.json").read_bytes())["labels"][name]),
         )
 
     def teach(self, model: BodyModel) -> BodyModel:
-        for index, (rgb, joints, touching) in enumerate(
-            zip(self.frames, self.joints, self.touching, strict=True)
-        ):
+        for index, (rgb, joints, touching) in enumerate(zip(self.frames, self.joints, self.touching, strict=True)):
             model.observe(index / FRAME_RATE, rgb, joints, ["hand"] * touching)
         return model
 
     def exam(self) -> Exam:
         return Exam(
-            [self.joints[int(frame)] for frame in self.labels[:, 0]],
-            self.labels[:, 1:],
-            self.frames[0].shape[1],
+            [self.joints[int(frame)] for frame in self.labels[:, 0]], self.labels[:, 1:], self.frames[0].shape[1]
         )
 
     def results(self, model: BodyModel) -> dict[str, Any]:
         """The score, and the correlation of peaks and labels: across, down, and both at once."""
         exam = self.exam()
         fields = [model.field(joints) for joints in exam.postures]
-        pairs = np.array(
-            [(field.peak, pixel) for field, pixel in zip(fields, exam.pixels, strict=True) if field]
-        )
+        pairs = np.array([(field.peak, pixel) for field, pixel in zip(fields, exam.pixels, strict=True) if field])
         results: dict[str, Any] = dict(vars(exam.score(model.field)))
         for name, axes in {"correlation_u": [0], "correlation_v": [1], "correlation": [0, 1]}.items():
-            peaks, labels = (
-                (pairs - pairs.mean(axis=0))[..., axes].swapaxes(0, 1) if len(pairs) > 2 else (0, 0)
-            )
+            peaks, labels = (pairs - pairs.mean(axis=0))[..., axes].swapaxes(0, 1) if len(pairs) > 2 else (0, 0)
             lengths = np.linalg.norm(peaks) * np.linalg.norm(labels)
             results[name] = float(np.vdot(peaks, labels) / lengths) if lengths > 1e-9 else None
         return results
@@ -83,9 +73,7 @@ class Episode:
     def pictures(self, model: BodyModel) -> list[np.ndarray]:
         shown = self.labels[np.linspace(0, len(self.labels) - 1, SHOWN).astype(int)].tolist()
         return [
-            drawing.with_truth(
-                drawing.field_over(self.frames[int(frame)], model.field(self.joints[int(frame)])), pixel
-            )
+            drawing.with_truth(drawing.field_over(self.frames[int(frame)], model.field(self.joints[int(frame)])), pixel)
             for frame, *pixel in shown
         ]
 

@@ -73,9 +73,7 @@ def run(trial: Trial) -> Outcome:
         for cue in ("saliency", "touch"):
             scores[f"without {cue}"] = {short: exam.score(_teach(BodyModel(ignore=[cue]), early).field)}
         order = np.random.default_rng(trial.seed).permutation(len(early))
-        shuffled = [
-            replace(frame, joints=early[other].joints) for frame, other in zip(early, order, strict=True)
-        ]
+        shuffled = [replace(frame, joints=early[other].joints) for frame, other in zip(early, order, strict=True)]
         scores["shuffled joints"] = {short: exam.score(_teach(BodyModel(), shuffled).field)}
 
         if trial.long_runs:
@@ -90,10 +88,7 @@ def run(trial: Trial) -> Outcome:
 
 def _after_dwelling(world: World) -> dict[str, dict[int, Score]]:
     """The arm roams, then works in one corner until the store has turned over. The exam still covers the table."""
-    models = {
-        "after dwelling": BodyModel(),
-        "after dwelling, without posture map": BodyModel(ignore=["posture_map"]),
-    }
+    models = {"after dwelling": BodyModel(), "after dwelling, without posture map": BodyModel(ignore=["posture_map"])}
     for touches in range(ROAMING + DWELLING):
         frames = list(world.tap(share=1 if touches < ROAMING else CORNER))
         for model in models.values():

@@ -60,11 +60,7 @@ class JointMerger:
         self.positions: dict[str, float] = {}
 
     def merge(self, joints: Joints) -> dict[str, float]:
-        fresh = {
-            name: value
-            for name, value in measured(joints).items()
-            if not self._chosen or name in self._chosen
-        }
+        fresh = {name: value for name, value in measured(joints).items() if not self._chosen or name in self._chosen}
         merged = self.positions | fresh
         check_count(merged)
         self.positions = merged

@@ -50,6 +50,4 @@ def _main_axes(centred: np.ndarray) -> np.ndarray:
     variances, axes = np.linalg.eigh((centred.T @ centred).astype(float) / len(centred))
     axes = (axes * np.sqrt(np.maximum(variances, 0))).T[::-1][:2]
     largest = np.take_along_axis(axes, np.abs(axes).argmax(axis=1)[:, None], axis=1)
-    return np.pad(
-        axes * np.sign(largest), ((0, 2 - len(axes)), (0, 0))
-    )  # A fixed sign keeps the map from flipping.
+    return np.pad(axes * np.sign(largest), ((0, 2 - len(axes)), (0, 0)))  # A fixed sign keeps the map from flipping.

@@ -18,9 +18,7 @@ def _fixed(values: Sequence[float]) -> tuple[int, ...]:
     return tuple(round(value * 2**SUBPIXEL_BITS) for value in values)
 
 
-def _ring(
-    picture: np.ndarray, centre: Sequence[float], radius: float, colour: Sequence[int], width: int
-) -> None:
+def _ring(picture: np.ndarray, centre: Sequence[float], radius: float, colour: Sequence[int], width: int) -> None:
     cv2.circle(picture, _fixed(centre), *_fixed([radius]), colour, width, cv2.LINE_AA, SUBPIXEL_BITS)
 
 
@@ -68,9 +66,7 @@ def with_cell(rgb: np.ndarray, attended_cell: int) -> np.ndarray:
 def posture_map_picture(codebook: Codebook, winner: int, cell: int = 48) -> np.ndarray:
     """Each unit as one bar for each joint, scaled to that joint's range on the map. The winner is yellow."""
     picture = np.full((codebook.side * cell,) * 2 + (3,), 245, np.uint8)
-    shares = (codebook.prototypes - codebook.prototypes.min(axis=0)) / (
-        np.ptp(codebook.prototypes, axis=0) + 1e-9
-    )
+    shares = (codebook.prototypes - codebook.prototypes.min(axis=0)) / (np.ptp(codebook.prototypes, axis=0) + 1e-9)
     edges = np.linspace(4, cell - 4, len(codebook.names) + 1).astype(int)
     for unit, heights in enumerate((2 + shares * (cell - 10)).astype(int)):
         row, column = divmod(unit, codebook.side)

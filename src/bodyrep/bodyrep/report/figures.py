@@ -52,9 +52,7 @@ def saliency_channels(rgb: np.ndarray, percept: Percept, conspicuity: Mapping[st
 def posture_map(codebook: Codebook, effector: Effector, camera: Camera, size: tuple[int, int]) -> Figure:
     """Each unit as a small arm, as the camera would see it. Only this drawing uses the kinematics."""
     figure = _figure(7.5, 7.5 * size[1] / size[0])
-    for axes, prototype in zip(
-        figure.subplots(codebook.side, codebook.side).flat, codebook.prototypes, strict=True
-    ):
+    for axes, prototype in zip(figure.subplots(codebook.side, codebook.side).flat, codebook.prototypes, strict=True):
         joints = dict(zip(codebook.names, prototype, strict=True))
         frames = effector.chain.frames(np.array([joints.get(name, 0.0) for name in effector.chain.names]))
         u, v = camera.project(frames[:, :3, 3], size).T
@@ -69,9 +67,7 @@ def learning_curves(curves: Mapping[str, Curve]) -> Figure:
     figure = _figure(12, 4)
     for axes, measure in zip(figure.subplots(1, 2), ("error", "spread"), strict=True):
         for method, curve in curves.items():
-            known = {
-                touches: score for touches, score in sorted(curve.items()) if score.answered_percent > 50
-            }
+            known = {touches: score for touches, score in sorted(curve.items()) if score.answered_percent > 50}
             values = [getattr(score, f"{measure}_percent") for score in known.values()]
             axes.plot(list(known), values, "-o", color=COLOURS[method], label=TITLES[method], markersize=4)
         axes.set(xscale="log", yscale="log", xlabel="touches", ylabel=f"{measure}, % of image width")
@@ -88,9 +84,7 @@ def error_strips(errors: Mapping[str, Sequence[float]], touches: int) -> Figure:
     figure = _figure(9, 0.3 * len(errors) + 0.8)
     axes = figure.subplots()
     for row, values in enumerate(errors.values()):
-        axes.plot(
-            values, row + np.linspace(-0.25, 0.25, len(values)), ".", color=COLOURS["extremity"], alpha=0.5
-        )
+        axes.plot(values, row + np.linspace(-0.25, 0.25, len(values)), ".", color=COLOURS["extremity"], alpha=0.5)
         axes.plot(np.median(values), row, "k|", markersize=14, markeredgewidth=2)
     axes.set(xscale="log", xlabel=f"error after {touches} touches, % of image width", ylim=(len(errors), -1))
     axes.set_yticks(range(len(errors)), list(errors))

@@ -25,6 +25,4 @@ class Section:
 
 def write_page(path: Path, title: str, facts: Mapping[str, str], sections: Sequence[Section]) -> None:
     pages = jinja2.Environment(loader=jinja2.PackageLoader("bodyrep.report", "."), autoescape=True)
-    path.write_text(
-        pages.get_template("page.html").render(title=title, facts=facts, sections=sections), "utf-8"
-    )
+    path.write_text(pages.get_template("page.html").render(title=title, facts=facts, sections=sections), "utf-8")

@@ -48,17 +48,11 @@ class BodySchema:
             raise BodyrepError(f"A model holds at most {MAX_PARTS} parts.")
         known = self.space.moving
         if self.touches and (missing := [name for name in known if name not in observation.joints]):
-            raise JointError(
-                f"This model was learned with {', '.join(missing)}, which the robot does not report."
-            )
+            raise JointError(f"This model was learned with {', '.join(missing)}, which the robot does not report.")
         row = self.space.record(observation.joints)
         self.size = observation.percept.size
         self.touches.update(observation.onsets)
-        if (
-            codebook is not None
-            and codebook is not self._considered
-            and set(codebook.names) <= set(self.space.names)
-        ):
+        if codebook is not None and codebook is not self._considered and set(codebook.names) <= set(self.space.names):
             self._considered = codebook
             self._consider(codebook)
         self.learner.learn(observation, row)
@@ -121,7 +115,5 @@ class BodySchema:
         except (KeyError, IndexError, TypeError, ValueError) as error:
             raise ModelFileError(f"{path} is damaged: {type(error).__name__} {error}") from error
         if settings and settings.method != stored.method:
-            raise ModelFileError(
-                f"{path} was learned with the method '{stored.method}', not '{settings.method}'."
-            )
+            raise ModelFileError(f"{path} was learned with the method '{stored.method}', not '{settings.method}'.")
         return schema

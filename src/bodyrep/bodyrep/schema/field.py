@@ -33,9 +33,7 @@ class Field:
         order = away.argsort()
         reach = away[order[np.searchsorted(share[order].cumsum(), COVERAGE)]]
         half_cell = math.hypot(size[0] / cells.shape[1], size[1] / cells.shape[0]) / 2
-        return cls(
-            (float(peak[0]), float(peak[1])), float(reach + half_cell), size, share.reshape(cells.shape)
-        )
+        return cls((float(peak[0]), float(peak[1])), float(reach + half_cell), size, share.reshape(cells.shape))
 
     @cached_property
     def density(self) -> np.ndarray:
@@ -61,7 +59,5 @@ class Field:
 
 
 def _centres(cells: np.ndarray, size: tuple[int, int]) -> np.ndarray:
-    across, down = np.meshgrid(
-        cell_positions(cells.shape[1], size[0]), cell_positions(cells.shape[0], size[1])
-    )
+    across, down = np.meshgrid(cell_positions(cells.shape[1], size[0]), cell_positions(cells.shape[0], size[1]))
     return np.column_stack([across.ravel(), down.ravel()])

@@ -62,9 +62,7 @@ class HebbianLearner(Learner):
         if self.codebook is not None:
             arm = self._arm[self.codebook.winners(self.space, self._rows[touches])]
             before = self.weights.get(part, np.full((len(self._arm), GRID**2), INITIAL_WEIGHT))
-            self.weights[part] = reinforce(
-                before, arm, self._attention[self._cells[touches]], self.settings.epsilon
-            )
+            self.weights[part] = reinforce(before, arm, self._attention[self._cells[touches]], self.settings.epsilon)
 
     def stored_rows(self) -> np.ndarray:
         return self._rows
@@ -76,9 +74,7 @@ class HebbianLearner(Learner):
 
     def _field_of_unit(self, unit: int, part: str, size: Size) -> Field | None:
         cells = self._arm[unit] @ self.weights[part]
-        return (
-            Field.of_cells(cells.reshape(GRID, GRID), size) if cells.max() > UNIFORM * cells.min() else None
-        )
+        return Field.of_cells(cells.reshape(GRID, GRID), size) if cells.max() > UNIFORM * cells.min() else None
 
     def recall(self, pixel: np.ndarray, part: str, size: Size) -> dict[str, float] | None:
         """The prototype of the unit that links most strongly to the pixel's cell, if its field peaks near it."""

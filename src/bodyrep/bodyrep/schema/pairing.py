@@ -32,7 +32,9 @@ class Observation:
 class Pairer:
     """Touch is sparse, so a frame cannot wait for it to arrive. It waits `touch_wait` seconds of stamps instead."""
 
-    def __init__(self, camera_delay: float = 0.0, touch_wait: float = 0.0) -> None:
+    def __init__(self, camera_delay: float = 0.0, touch_wait: float = 0.0, disorder: float = CLOCK_JUMP) -> None:
+        """A posture that is up to `disorder` seconds older than the last is late, and no new timeline."""
+        self._disorder = disorder
         self._delay, self._touch_wait = camera_delay, touch_wait
         self._postures: deque[Posture] = deque(maxlen=MAX_POSTURES)
         self._unposed: deque[Percept] = deque()
@@ -41,12 +43,12 @@ class Pairer:
         self._pressed: set[str] = set()
         self.unpaired = 0
         """Frames dropped because no posture was near them in time."""
-        self.skew = 0.0
-        """How far the latest frame's stamp is ahead of the latest posture's, in seconds."""
+        self.skews: dict[str, float] = {}
+        """For frames and touches, how far the latest's stamp was ahead of the postures', in seconds."""
 
     def add_posture(self, posture: Posture) -> None:
         if self._postures and posture.stamp < self._postures[-1].stamp:
-            if self._postures[-1].stamp - posture.stamp < CLOCK_JUMP:
+            if self._postures[-1].stamp - posture.stamp < self._disorder:
                 return
             self._start_again()
         self._postures.append(posture)
@@ -54,7 +56,11 @@ class Pairer:
     def add_contact(self, contact: Contact) -> None:
         if len({*self._pressed, contact.patch}) > MAX_PARTS:
             raise BodyrepError(f"More than {MAX_PARTS} parts are touched at once.")
+        while self._contacts and self._contacts[-1].stamp - contact.stamp > CLOCK_JUMP:
+            self._contacts.pop()  # One from the future would hold up all others.
         self._contacts.append(contact)
+        if self._postures and contact.pressed:
+            self.skews["Touches"] = contact.stamp - self._postures[-1].stamp
 
     def add_percept(self, percept: Percept) -> None:
         if self._unposed and self._unposed[-1].stamp - percept.stamp > CLOCK_JUMP:
@@ -65,7 +71,7 @@ class Pairer:
             self.unpaired += 1
         self._unposed.append(percept)
         if self._postures:
-            self.skew = self._moment(percept) - self._postures[-1].stamp
+            self.skews["Frames"] = self._moment(percept) - self._postures[-1].stamp
 
     def posed(self) -> list[tuple[Percept, Joints]]:
         """The frames whose posture has become known since the last call."""
@@ -112,9 +118,7 @@ class Pairer:
         if index == 0 or after.stamp - (before := self._postures[index - 1]).stamp > MAX_POSTURE_GAP:
             return None
         share = (after.stamp - moment) / (after.stamp - before.stamp)
-        return {
-            name: end + share * (before.joints.get(name, end) - end) for name, end in after.joints.items()
-        }
+        return {name: end + share * (before.joints.get(name, end) - end) for name, end in after.joints.items()}
 
     def _start_again(self) -> None:
         for queue in (self._postures, self._unposed, self._posed, self._contacts, self._pressed):

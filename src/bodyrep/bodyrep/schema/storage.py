@@ -21,10 +21,7 @@ MAX_BYTES = 256 * 2**20  # Unpacked. A full model has under 20 MB.
 def write(path: Path, header: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> None:
     """Replace `path` in one step, so that a crash or a full disk leaves the previous file whole."""
     path = path.resolve()
-    contents: dict[str, Any] = {
-        "header": json.dumps({"format": FORMAT, "version": VERSION, **header}),
-        **arrays,
-    }
+    contents: dict[str, Any] = {"header": json.dumps({"format": FORMAT, "version": VERSION, **header}), **arrays}
     draft = path.with_name(f".{path.name}.{uuid.uuid4().hex}.tmp")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

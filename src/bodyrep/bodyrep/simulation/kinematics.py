@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
+from numpy.typing import ArrayLike
 
 from bodyrep.errors import BodyrepError
 
@@ -18,9 +19,9 @@ def _turn(axis: np.ndarray, angle: float) -> np.ndarray:
     return cv2.Rodrigues(axis * angle)[0]
 
 
-def pose(xyz: np.ndarray, roll_pitch_yaw: np.ndarray) -> np.ndarray:
+def pose(xyz: ArrayLike, roll_pitch_yaw: ArrayLike) -> np.ndarray:
     """The 4x4 transform of a URDF or SDF origin."""
-    roll, pitch, yaw = (_turn(axis, angle) for axis, angle in zip(np.eye(3), roll_pitch_yaw, strict=True))
+    roll, pitch, yaw = (_turn(axis, angle) for axis, angle in zip(np.eye(3), np.asarray(roll_pitch_yaw), strict=True))
     matrix = np.eye(4)
     matrix[:3, :3], matrix[:3, 3] = yaw @ pitch @ roll, xyz
     return matrix
@@ -58,9 +59,7 @@ class Chain:
                 lower = float(_attribute(joint, "limit", "lower", "-inf"))
                 upper = float(_attribute(joint, "limit", "upper", "inf"))
                 axis = _numbers(joint, "axis", "xyz", "1 0 0")
-                hinges.append(
-                    _Hinge(joint.attrib["name"], offset, axis / np.linalg.norm(axis), (lower, upper))
-                )
+                hinges.append(_Hinge(joint.attrib["name"], offset, axis / np.linalg.norm(axis), (lower, upper)))
                 offset = np.eye(4)
         return cls(tuple(hinges), offset)
 
@@ -93,9 +92,7 @@ class Chain:
             tip = frames[-1, :3, 3]
             if np.linalg.norm(point - tip) < IK_TOLERANCE:
                 return angles
-            jacobian = np.cross(
-                np.einsum("jab,jb->ja", frames[:-1, :3, :3], axes), tip - frames[:-1, :3, 3]
-            ).T
+            jacobian = np.cross(np.einsum("jab,jb->ja", frames[:-1, :3, :3], axes), tip - frames[:-1, :3, 3]).T
             step = jacobian.T @ np.linalg.solve(jacobian @ jacobian.T + IK_DAMPING * np.eye(3), point - tip)
             angles = np.clip(angles + step / max(np.abs(step).max() / IK_MAX_STEP, 1), lower, upper)
         return None

@@ -41,17 +41,13 @@ def through(start: np.ndarray, *stops: tuple[np.ndarray, float]) -> Trajectory:
     return Trajectory(np.vstack(legs))
 
 
-def tap(
-    effector: Effector, start: np.ndarray, target: np.ndarray, rng: np.random.Generator
-) -> Trajectory | None:
+def tap(effector: Effector, start: np.ndarray, target: np.ndarray, rng: np.random.Generator) -> Trajectory | None:
     """None if the target is out of reach."""
     up = np.array([0, 0, 1])
     pressing = effector.touching_posture(target - PRESS * up, rng)
     if pressing is None:
         return None
-    before, after = (
-        effector.chain.reach(target + height * up, pressing) for height in rng.uniform(*HOVER, 2)
-    )
+    before, after = (effector.chain.reach(target + height * up, pressing) for height in rng.uniform(*HOVER, 2))
     if before is None or after is None:
         return None
     travel = through(start, (before, TRAVEL)).positions

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import trimesh
 import yaml
+from trimesh.exchange.stl import export_stl
 
 from bodyrep.simulation.descriptions import PACKAGED, expand, read_scene
 from bodyrep.simulation.kinematics import Chain
@@ -68,9 +69,7 @@ def load_arm(name: str) -> Arm:
 
 def _maker_file(name: str) -> Path:
     share = importlib.metadata.distribution("example-robot-data").locate_file("cmeel.prefix/share")
-    return Path(
-        str(share), "example-robot-data/robots", name.removeprefix("package://example-robot-data/robots/")
-    )
+    return Path(str(share), "example-robot-data/robots", name.removeprefix("package://example-robot-data/robots/"))
 
 
 def _text(numbers: Any) -> str:
@@ -100,9 +99,7 @@ def _add_gripper(robot: ET.Element, flange: str, length: float) -> None:
     gripper, dark = _add_frame(robot, flange, "gripper", [0, 0, 0]), (0.12, 0.12, 0.13, 1)
     _add_visual(gripper, {"xyz": f"0 0 {0.28 * length}"}, dark, "box", size=f"0.1 0.06 {0.56 * length}")
     for side in (-0.022, 0.022):
-        _add_visual(
-            gripper, {"xyz": f"{side} 0 {0.75 * length}"}, dark, "box", size=f"0.014 0.024 {length / 2}"
-        )
+        _add_visual(gripper, {"xyz": f"{side} 0 {0.75 * length}"}, dark, "box", size=f"0.014 0.024 {length / 2}")
 
 
 def _lighten(robot: ET.Element, scale: float) -> dict[str, bytes]:
@@ -121,18 +118,15 @@ def _lighten(robot: ET.Element, scale: float) -> dict[str, bytes]:
                 continue
             link.remove(visual)
             origin = next((dict(element.attrib) for element in visual.iterfind("origin")), {})
-            paint = next(
-                (colours.get(element.get("name"), GREY) for element in visual.iterfind("material")), GREY
-            )
+            paint = next((colours.get(element.get("name"), GREY) for element in visual.iterfind("material")), GREY)
             stretch = scale * np.array(source.get("scale", "1 1 1").split(), float)
-            for part in trimesh.load_scene(_maker_file(source.attrib["filename"])).dump():
+            parts: list[Any] = trimesh.load_scene(_maker_file(source.attrib["filename"])).dump()
+            for part in parts:
                 material = getattr(part.visual, "material", None)
                 if (coarse := _coarse(part, stretch)) is not None:
                     name = f"part{len(meshes)}.stl"
-                    meshes[name] = coarse.export(file_type="stl")
-                    _add_visual(
-                        link, origin, material.main_color / 255 if material else paint, "mesh", filename=name
-                    )
+                    meshes[name] = export_stl(coarse)
+                    _add_visual(link, origin, material.main_color / 255 if material else paint, "mesh", filename=name)
     return meshes
 
 

@@ -22,9 +22,7 @@ def random_colour(rng: np.random.Generator, saturation: float = 1.0, darkest: fl
     return [*colorsys.hsv_to_rgb(rng.random(), saturation * rng.random(), rng.uniform(darkest, 0.95)), 1.0]
 
 
-def _add(
-    body: mujoco.MjsBody, kind: int, size: list[float], rgba: list[float], **details: object
-) -> mujoco.MjsGeom:
+def _add(body: mujoco.MjsBody, kind: int, size: list[float], rgba: list[float], **details: object) -> mujoco.MjsGeom:
     return body.add_geom(type=kind, size=[*size, 0, 0][:3], rgba=rgba, contype=0, conaffinity=0, **details)
 
 
@@ -34,9 +32,7 @@ def _add_surface(
     geom = _add(spec.worldbody, BOX, size, random_colour(rng, 0.5, 0.3), pos=at)
     if textured:
         octaves = [rng.normal(size=(*rng.integers(cells, 3 * cells, 2), 3)) for cells in (2, 6, 20)]
-        noise = sum(
-            cv2.resize(octave, (TEXTURE_SIDE,) * 2, interpolation=rng.choice(3)) for octave in octaves
-        )
+        noise = sum(cv2.resize(octave, (TEXTURE_SIDE,) * 2, interpolation=rng.choice(3)) for octave in octaves)
         shades = 200 + 20 * np.mean(noise, axis=2, keepdims=True) * 1.5 + 7 * noise
         name = f"surface{len(spec.textures)}"
         texture = spec.add_texture(name=name, type=mujoco.mjtTexture.mjTEXTURE_CUBE, nchannel=3)
@@ -74,21 +70,14 @@ class Distractors:
     def __init__(self, spec: mujoco.MjSpec, scene: Scene, rng: np.random.Generator) -> None:
         shapes = (SPHERE, [0.022]), (BOX, [0.025, 0.02, 0.03]), (CAPSULE, [0.018, 0.09])
         for index, (kind, size) in enumerate(shapes):
-            _add(
-                spec.worldbody.add_body(name=f"distractor{index}", mocap=True), kind, size, random_colour(rng)
-            )
+            _add(spec.worldbody.add_body(name=f"distractor{index}", mocap=True), kind, size, random_colour(rng))
         self._centres = np.array([[0.33, 0, 0.03], [0.48, 0, 0.04], [0.25, rng.choice([-0.3, 0.3]), 0.12]])
         self._centres[:, 2] += scene.table_height
         self._swings = np.array([[0.2, 0.28, 0], [0.08, 0.28, 0], [0.25, 0.06, 0.03]])
-        self._speeds, self._phases = (
-            rng.uniform(0.3, 1.2, (DISTRACTORS, 3)),
-            rng.uniform(0, 7, (DISTRACTORS, 3)),
-        )
+        self._speeds, self._phases = (rng.uniform(0.3, 1.2, (DISTRACTORS, 3)), rng.uniform(0, 7, (DISTRACTORS, 3)))
 
     def move(self, data: mujoco.MjData, time: float) -> None:
-        for index, place in enumerate(
-            self._centres + self._swings * np.sin(self._speeds * time + self._phases)
-        ):
+        for index, place in enumerate(self._centres + self._swings * np.sin(self._speeds * time + self._phases)):
             data.mocap_pos[data.model.body(f"distractor{index}").mocapid] = place
 
 
@@ -97,9 +86,7 @@ class Guide:
 
     def __init__(self, spec: mujoco.MjSpec, scene: Scene, rng: np.random.Generator) -> None:
         sleeve, skin = random_colour(rng), [*np.array([0.9, 0.68, 0.55]) * rng.uniform(0.45, 1), 1.0]
-        upper, lower = (
-            spec.worldbody.add_body(name=name, mocap=True) for name in ("guide_upper", "guide_lower")
-        )
+        upper, lower = (spec.worldbody.add_body(name=name, mocap=True) for name in ("guide_upper", "guide_lower"))
         _add(upper, CAPSULE, [0.028, LIMB / 2], sleeve, pos=[0, 0, LIMB / 2])
         _add(lower, CAPSULE, [0.021, LIMB / 3], sleeve if rng.random() < 0.5 else skin, pos=[0, 0, LIMB / 3])
         _add(lower, CAPSULE, [0.015, LIMB / 6], skin, pos=[0, 0, 0.75 * LIMB])
@@ -111,9 +98,7 @@ class Guide:
         """`place` is three numbers in [-1, 1]: how far along the table, on which side, and how tall."""
         side = np.sign(place[1])
         self._shoulder = np.array([0.26 + 0.2 * place[0], 0.3 * side, self._height + 0.25 + 0.06 * place[2]])
-        data.mocap_pos[data.model.body("guide_torso").mocapid] = self._shoulder + np.array(
-            [0, 0.1 * side, -0.16]
-        )
+        data.mocap_pos[data.model.body("guide_torso").mocapid] = self._shoulder + np.array([0, 0.1 * side, -0.16])
 
     def move(self, data: mujoco.MjData, time: float, wrist: np.ndarray) -> None:
         shoulder = self._shoulder + 0.012 * np.sin(time * np.array([0.7, 1.1, 0.4]))

@@ -56,16 +56,14 @@ class World:
         self._furnish(spec)
         self._compile(spec)
         if self._guide:  # A teacher keeps out of the camera's way.
-            self._guide.stand(
-                self._data, max(rng.uniform(-1, 1, (GUIDE_TRIES, 3)), key=self._visible_past_guide)
-            )
+            self._guide.stand(self._data, max(rng.uniform(-1, 1, (GUIDE_TRIES, 3)), key=self._visible_past_guide))
         self._renderer = mujoco.Renderer(self._model, self.size[1], self.size[0])
         self._renderer.scene.flags[mujoco.mjtRndFlag.mjRND_SHADOW] = conditions.shadows
         self._daylight = self._model.light_diffuse.copy()
         self._switched = np.ones(3)
-        self._noise = rng.normal(
-            0, 5 if conditions.lighting else 1.5, (NOISE_FRAMES, *self.size[::-1], 3)
-        ).astype(np.int8)
+        self._noise = rng.normal(0, 5 if conditions.lighting else 1.5, (NOISE_FRAMES, *self.size[::-1], 3)).astype(
+            np.int8
+        )
 
     def __enter__(self) -> Self:
         return self
@@ -101,24 +99,21 @@ class World:
         self._angles = path.positions[-1]
 
     def _robot(self) -> mujoco.MjSpec:
-        keep = (
-            '<mujoco><compiler discardvisual="false" fusestatic="false" strippath="false"/></mujoco></robot>'
-        )
+        keep = '<mujoco><compiler discardvisual="false" fusestatic="false" strippath="false"/></mujoco></robot>'
         spec = mujoco.MjSpec.from_string(self._arm.urdf.replace("</robot>", keep), assets=self._arm.meshes)
         spec.compiler.boundmass = spec.compiler.boundinertia = 1e-3  # The arm is posed, never pushed.
         spec.compiler.balanceinertia = True
         for mesh in spec.meshes:
             mesh.inertia = mujoco.mjtMeshInertia.mjMESH_INERTIA_SHELL
         # Half of the scenes keep the maker's colours; the rest repaint each of them.
-        repaint, paints = self._rng.random() < 0.5, {}
+        repaint = self._rng.random() < 0.5
+        paints: dict[bytes, list[float]] = {}
         for geom in spec.geoms:
             if geom.contype:
                 spec.delete(geom)
             elif repaint:
                 geom.rgba = paints.setdefault(geom.rgba.tobytes(), props.random_colour(self._rng))
-        spec.body(TIP).add_geom(
-            name="skin", size=[SKIN_RADIUS, 0, 0], rgba=[0.0] * 4, contype=0, conaffinity=0
-        )
+        spec.body(TIP).add_geom(name="skin", size=[SKIN_RADIUS, 0, 0], rgba=[0.0] * 4, contype=0, conaffinity=0)
         return spec
 
     def _compile(self, spec: mujoco.MjSpec) -> None:
@@ -169,9 +164,7 @@ class World:
         self._pose(angles)
         sight = self._data.body(TIP).xpos - eye
         distance = np.linalg.norm(sight)
-        hit = mujoco.mj_ray(
-            self._model, self._data, eye, sight / distance, None, True, -1, np.zeros(1, np.int32)
-        )
+        hit = mujoco.mj_ray(self._model, self._data, eye, sight / distance, None, True, -1, np.zeros(1, np.int32))
         return hit < 0 or hit > distance - FINGER_DEPTH
 
     def _furnish(self, spec: mujoco.MjSpec) -> None:
@@ -181,22 +174,14 @@ class World:
         self._distractors = props.Distractors(spec, scene, rng) if conditions.distractors else None
         self._guide = props.Guide(spec, scene, rng) if conditions.guided else None
         slant = [*rng.uniform(-0.5, 0.5, 2), -1]
-        sun = {
-            "type": mujoco.mjtLightType.mjLIGHT_DIRECTIONAL,
-            "dir": slant,
-            "pos": [0.2 - slant[0], -slant[1], 1.2],
-        }
-        spec.worldbody.add_light(
-            diffuse=[rng.uniform(0.3, 0.55)] * 3, castshadow=True, specular=[0.1] * 3, **sun
-        )
+        sun = {"type": mujoco.mjtLightType.mjLIGHT_DIRECTIONAL, "dir": slant, "pos": [0.2 - slant[0], -slant[1], 1.2]}
+        spec.worldbody.add_light(diffuse=[rng.uniform(0.3, 0.55)] * 3, castshadow=True, specular=[0.1] * 3, **sun)
         spec.visual.headlight.ambient, spec.visual.headlight.diffuse = [0.4] * 3, [0.25] * 3
         spec.visual.headlight.specular = [0.05] * 3
         # MuJoCo's cameras look along -z with y up.
         turn = Rotation.from_matrix(self.camera.pose[:3, :3] @ [[0, 0, -1], [-1, 0, 0], [0, 1, 0]])
         fovy = np.degrees(2 * np.arctan(np.tan(self.camera.horizontal_fov / 2) * self.size[1] / self.size[0]))
-        spec.worldbody.add_camera(
-            name="eye", pos=self.camera.pose[:3, 3], quat=np.roll(turn.as_quat(), 1), fovy=fovy
-        )
+        spec.worldbody.add_camera(name="eye", pos=self.camera.pose[:3, 3], quat=np.roll(turn.as_quat(), 1), fovy=fovy)
         spec.visual.global_.offwidth, spec.visual.global_.offheight = self.size
         quality = spec.visual.quality
         quality.offsamples, quality.shadowsize, quality.numslices, quality.numstacks, quality.numquads = (

@@ -47,9 +47,7 @@ def _layouts() -> dict[str, _Layout]:
 LAYOUTS = _layouts()
 
 
-def decode_raw(
-    data: Any, width: int, height: int, step: int, encoding: str, big_endian: bool = False
-) -> np.ndarray:
+def decode_raw(data: Any, width: int, height: int, step: int, encoding: str, big_endian: bool = False) -> np.ndarray:
     """Return a `sensor_msgs/Image`'s buffer as uint8 (height, width, 3) RGB. It may share `data`'s memory."""
     if encoding not in LAYOUTS:
         depth = " It looks like depth; use the colour topic." if encoding in ("16UC1", "32FC1") else ""

@@ -43,9 +43,7 @@ def gabor_energy(intensity: np.ndarray, out: np.ndarray) -> None:
     cv2.magnitude(filtered(_BELL, cos), filtered(_BELL, sin), out[2])
     # The angle-sum rules build both diagonal pairs from four separable filters.
     cos, sin = _DIAGONAL
-    cos_cos, sin_sin, sin_cos, cos_sin = (
-        filtered(*pair) for pair in ((cos, cos), (sin, sin), (sin, cos), (cos, sin))
-    )
+    cos_cos, sin_sin, sin_cos, cos_sin = (filtered(*pair) for pair in ((cos, cos), (sin, sin), (sin, cos), (cos, sin)))
     cv2.magnitude(cos_cos - sin_sin, sin_cos + cos_sin, out[1])
     cv2.magnitude(cos_cos + sin_sin, sin_cos - cos_sin, out[3])
 

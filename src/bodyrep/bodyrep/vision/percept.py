@@ -33,9 +33,7 @@ class Percept:
         check_size(*self.size)
         if self.reduced.shape != (*reduced_size(self.size)[::-1], 3):
             raise ImageError(f"A {self.size} frame does not reduce to the shape {self.reduced.shape}.")
-        if not (
-            self.salience.size and np.isfinite(self.salience).all() and 0 <= self.attended_cell < GRID**2
-        ):
+        if not (self.salience.size and np.isfinite(self.salience).all() and 0 <= self.attended_cell < GRID**2):
             raise ImageError(f"A percept needs a finite salience map, and an attended cell below {GRID**2}.")
 
 

@@ -23,8 +23,7 @@ class Saliency:
         self.channels = tuple(name for name in CHANNELS if name in chosen)
         ends = np.cumsum([features.PLANES[name] for name in self.channels])
         self._planes = {
-            name: slice(end - features.PLANES[name], end)
-            for name, end in zip(self.channels, ends, strict=True)
+            name: slice(end - features.PLANES[name], end) for name, end in zip(self.channels, ends, strict=True)
         }
         self._pyramid: Pyramid | None = None
         self._previous: np.ndarray | None = None

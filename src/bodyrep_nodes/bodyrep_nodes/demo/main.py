@@ -60,8 +60,7 @@ class Demo:
         isolation = Isolation(self._settings.domain)
         os.environ.update(isolation.environment, ROS_LOG_DIR=str(self._out / "logs/ros"))
         print(
-            f"Starting the nodes and Gazebo in ROS_DOMAIN_ID={isolation.domain}; results go to {self._out}",
-            flush=True,
+            f"Starting the nodes and Gazebo in ROS_DOMAIN_ID={isolation.domain}; results go to {self._out}", flush=True
         )
         rclpy.init(args=[], signal_handler_options=SignalHandlerOptions.NO)
         try:
@@ -87,9 +86,7 @@ class Demo:
         self._runner.start_nodes(self._nodes)
         self._runner.start_bridge()
         # Gazebo starts last, so that even its first frame has someone to take it.
-        if not self._spin_until(
-            lambda: watcher.health.keys() >= self._runner.processes.keys(), START_PATIENCE
-        ):
+        if not self._spin_until(lambda: watcher.health.keys() >= self._runner.processes.keys(), START_PATIENCE):
             silent = ", ".join(self._runner.processes.keys() - watcher.health.keys())
             raise RunFailed(f"No word from {silent} in {START_PATIENCE:g} s. Is UDP on loopback blocked?")
         self._runner.start_gazebo(self._settings)
@@ -100,10 +97,7 @@ class Demo:
             progress.update(goal - progress.n)
         self._runner.stop(GAZEBO)
         self._spin_until(
-            lambda: (
-                time.monotonic() - watcher.frame_arrived > 0.3
-                and watcher.latest_estimate >= watcher.latest_frame
-            ),
+            lambda: time.monotonic() - watcher.frame_arrived > 0.3 and watcher.latest_estimate >= watcher.latest_frame,
             DRAIN_PATIENCE,
         )
 
@@ -123,9 +117,7 @@ class Demo:
         if watcher.first_frame is None:
             return  # table_scene gives up on a Gazebo that never renders.
         if time.monotonic() - watcher.frame_arrived > FRAME_PATIENCE:
-            raise RunFailed(
-                f"Gazebo has sent no frame for {FRAME_PATIENCE:g} s. {self._runner.last_words(GAZEBO)}"
-            )
+            raise RunFailed(f"Gazebo has sent no frame for {FRAME_PATIENCE:g} s. {self._runner.last_words(GAZEBO)}")
         if watcher.latest_frame - watcher.latest_touch > TOUCH_PATIENCE:
             said = "".join(f"\n  {name}: {text}" for name, text in watcher.health.items() if text != "OK")
             raise RunFailed(f"No touch was learned in {TOUCH_PATIENCE:g} simulated seconds.{said}")
@@ -133,8 +125,7 @@ class Demo:
     def _report(self) -> None:
         settings, watcher = self._settings, self._watcher
         checkpoints = {
-            method: [*watcher.checkpoints[method], BodySchema.load(path)]
-            for method, path in self._models.items()
+            method: [*watcher.checkpoints[method], BodySchema.load(path)] for method, path in self._models.items()
         }
         results = Results(settings, checkpoints, [*watcher.opening, *watcher.closing])
         # From Gazebo's stamps, so that a frame lost anywhere on the way still counts as published.
@@ -156,9 +147,7 @@ class Demo:
             "node_restarts": self._runner.restarts,
             **{name: getattr(settings, name) for name in ("method", "seed", "tool")},
             "curves": {
-                method: [
-                    {"touches": touches, **dataclasses.asdict(score)} for touches, score in curve.items()
-                ]
+                method: [{"touches": touches, **dataclasses.asdict(score)} for touches, score in curve.items()]
                 for method, curve in results.curves.items()
             },
         }
@@ -166,8 +155,7 @@ class Demo:
         for method, score in results.scores.items():
             known = score.answered_percent > 50
             print(
-                f"{method}:",
-                f"error {score.error_percent:.2f}% of the image's width" if known else "does not know yet",
+                f"{method}:", f"error {score.error_percent:.2f}% of the image's width" if known else "does not know yet"
             )
         print(f"Frames processed: {facts['frames processed']}. Open {self._out / 'report.html'}")
 
@@ -176,9 +164,7 @@ def _output_folder(out: str) -> Path:
     try:
         folder = Path(out or "out").expanduser().absolute()
         folder.mkdir(parents=True, exist_ok=True)
-        return (
-            folder if out else Path(tempfile.mkdtemp(prefix=time.strftime("demo-%Y%m%d-%H%M%S-"), dir=folder))
-        )
+        return folder if out else Path(tempfile.mkdtemp(prefix=time.strftime("demo-%Y%m%d-%H%M%S-"), dir=folder))
     except OSError as error:
         raise SettingError(f"Cannot write results to {folder}: {error.strerror}.") from None
 
@@ -186,9 +172,7 @@ def _output_folder(out: str) -> Path:
 def main(stop: StopRequest) -> int:
     parser = argparse.ArgumentParser(prog="./run demo", description=__doc__)
     add_options(parser, DemoSettings)
-    parser.add_argument(
-        "--no-naming", action="store_true", help="Learn only the working end; for now, all there is."
-    )
+    parser.add_argument("--no-naming", action="store_true", help="Learn only the working end; for now, all there is.")
     try:
         settings = read_options(parser.parse_args(), DemoSettings)
         out = _output_folder(settings.out)

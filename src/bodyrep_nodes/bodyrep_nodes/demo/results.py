@@ -22,10 +22,7 @@ SHOWN_POSTURES = 4
 
 class Results:
     def __init__(
-        self,
-        settings: DemoSettings,
-        checkpoints: Mapping[str, Sequence[BodySchema]],
-        moments: Sequence[Moment],
+        self, settings: DemoSettings, checkpoints: Mapping[str, Sequence[BodySchema]], moments: Sequence[Moment]
     ) -> None:
         """`checkpoints` holds each method's models in order, the final one last."""
         self._settings, self._moments = settings, moments
@@ -35,15 +32,10 @@ class Results:
         self._size = moments[0].rgb.shape[1], moments[0].rgb.shape[0]
         exam = Exam.draw(self._effector, self._camera, self._size, settings.seed)
         self.curves = {
-            method: {
-                model.touches.total(): exam.score(functools.partial(model.field, part="hand"))
-                for model in models
-            }
+            method: {model.touches.total(): exam.score(functools.partial(model.field, part="hand")) for model in models}
             for method, models in checkpoints.items()
         }
-        self.scores = {
-            method: curve[checkpoints[method][-1].touches.total()] for method, curve in self.curves.items()
-        }
+        self.scores = {method: curve[checkpoints[method][-1].touches.total()] for method, curve in self.curves.items()}
         self.touches = self._model.touches.total()
 
     def write_animation(self, path: Path) -> None:
@@ -93,14 +85,11 @@ class Results:
             text = f"Each unit's prototype, drawn as the camera would see the arm. The dot is {end}."
             sections.append(
                 Section(
-                    "The posture map",
-                    text,
-                    figures.posture_map(codebook, self._effector, self._camera, self._size),
+                    "The posture map", text, figures.posture_map(codebook, self._effector, self._camera, self._size)
                 )
             )
         errors = {
-            f"error, {figures.TITLES[method]}": f"{score.error_percent:.1f}%"
-            for method, score in self.scores.items()
+            f"error, {figures.TITLES[method]}": f"{score.error_percent:.1f}%" for method, score in self.scores.items()
         }
         title = f"Where is my {'rake' if self._settings.tool else 'hand'}?"
         write_page(path, title, {**errors, "touches": str(self.touches), **facts}, sections)
@@ -110,7 +99,5 @@ class Results:
 
     def _far_apart(self) -> list[int]:
         """Indices of late moments, spread evenly from left to right."""
-        late = sorted(
-            range(len(self._moments) // 2, len(self._moments)), key=lambda i: self._truth(self._moments[i])
-        )
+        late = sorted(range(len(self._moments) // 2, len(self._moments)), key=lambda i: self._truth(self._moments[i]))
         return [late[place] for place in np.linspace(len(late) - 1, 0, SHOWN_POSTURES).astype(int)]

@@ -55,28 +55,25 @@ class Watcher(Node):
         self._methods = list(learners)
         self._joints: deque[tuple[float, Joints]] = deque(maxlen=POSTURE_QUEUE)
         self._join = StampJoin(1 + len(learners), self._on_moment)
-        self._savers = {
-            method: self.create_client(ModelFile, f"{node.name}/save") for method, node in learners.items()
-        }
+        self._savers = {method: self.create_client(ModelFile, f"{node.name}/save") for method, node in learners.items()}
         self.create_subscription(DiagnosticArray, "/diagnostics", self._on_health, 50)
-        self.create_subscription(CameraInfo, "camera/camera_info", self._on_camera_info, FRAME_QUEUE)
+        self.create_subscription(CameraInfo, "camera/camera_info", self._on_frame, FRAME_QUEUE)
         self.create_subscription(Image, "camera/image_raw", self._on_image, FRAME_QUEUE)
         self.create_subscription(msg.Posture, "posture", self._on_posture, POSTURE_QUEUE)
         for method, node in learners.items():
             topic = node.remappings.get("estimate", "estimate")
-            self.create_subscription(
-                msg.Estimate, topic, functools.partial(self._on_estimate, method), FRAME_QUEUE
-            )
+            self.create_subscription(msg.Estimate, topic, functools.partial(self._on_estimate, method), FRAME_QUEUE)
 
     def _on_health(self, message: DiagnosticArray) -> None:
         self.health |= {status.name.lstrip("/"): status.message for status in message.status}
 
-    def _on_camera_info(self, message: CameraInfo) -> None:
-        self.latest_frame, self.frame_arrived = conversions.stamp_from_ros(message.header), time.monotonic()
-        if self.first_frame is None:
-            self.first_frame = self.latest_touch = self.latest_frame
+    def _on_frame(self, message: CameraInfo | Image) -> None:
+        stamp, self.frame_arrived = conversions.stamp_from_ros(message.header), time.monotonic()
+        self.first_frame = stamp if self.first_frame is None else min(self.first_frame, stamp)
+        self.latest_frame = max(self.latest_frame, stamp)
 
     def _on_image(self, message: Image) -> None:
+        self._on_frame(message)
         self._join.add(0, message.header, message)
 
     def _on_posture(self, message: msg.Posture) -> None:

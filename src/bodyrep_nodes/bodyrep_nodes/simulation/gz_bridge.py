@@ -105,9 +105,7 @@ class GzBridgeNode(BodyrepNode[BridgeSettings]):
         ros_topic, gz_topic, direction = entry["ros_topic_name"], entry["gz_topic_name"], entry["direction"]
         name = entry["gz_type_name"].removeprefix("gz.msgs.")
         if name not in {"GZ_TO_ROS": TO_ROS, "ROS_TO_GZ": TO_GZ_FIELDS}.get(direction, ()):
-            raise SettingError(
-                f"This bridge cannot carry {entry['gz_type_name']} {direction}, on {gz_topic}."
-            )
+            raise SettingError(f"This bridge cannot carry {entry['gz_type_name']} {direction}, on {gz_topic}.")
         gz_kind = getattr(import_module(f"gz.msgs.{GZ_MODULES[name]}_pb2"), name)
         package, _, ros_name = entry["ros_type_name"].split("/")
         ros_kind = getattr(import_module(f"{package}.msg"), ros_name)
@@ -116,9 +114,7 @@ class GzBridgeNode(BodyrepNode[BridgeSettings]):
             self._gazebo.subscribe(gz_kind, gz_topic, lambda message: to_ros.publish(TO_ROS[name](message)))
         else:
             to_gz = self._gazebo.advertise(gz_topic, gz_kind)
-            self.listen(
-                ros_kind, ros_topic, lambda message: to_gz.publish(gz_kind(**TO_GZ_FIELDS[name](message)))
-            )
+            self.listen(ros_kind, ros_topic, lambda message: to_gz.publish(gz_kind(**TO_GZ_FIELDS[name](message))))
 
 
 main = GzBridgeNode.main

@@ -15,9 +15,7 @@ class Isolation:
 
     def __init__(self, domain: int = 0) -> None:
         # The user's own domain is where a real robot would be.
-        choices = (
-            [domain] if domain else [free for free in DOMAINS if str(free) != os.environ.get("ROS_DOMAIN_ID")]
-        )
+        choices = [domain] if domain else [free for free in DOMAINS if str(free) != os.environ.get("ROS_DOMAIN_ID")]
         self._claim = socket.socket(socket.AF_UNIX)
         self.domain = next(filter(self._take, choices), 0)
         if not self.domain:
@@ -37,9 +35,7 @@ class Isolation:
 
     def _take(self, domain: int) -> bool:
         try:
-            self._claim.bind(
-                f"\0bodyrep-domain-{domain}"
-            )  # The kernel frees the name however this process ends.
+            self._claim.bind(f"\0bodyrep-domain-{domain}")  # The kernel frees the name however this process ends.
         except OSError:
             return False
         return True

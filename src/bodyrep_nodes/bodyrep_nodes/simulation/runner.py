@@ -52,14 +52,10 @@ class Runner:
         executables = Path(get_package_prefix("bodyrep_nodes"), "lib/bodyrep_nodes")
         for node in nodes:
             arguments = node.arguments(Path(self._scratch.name))
-            self._start(
-                node.name, [*plan.tied_to_parent("TERM"), str(executables / node.executable), *arguments]
-            )
+            self._start(node.name, [*plan.tied_to_parent("TERM"), str(executables / node.executable), *arguments])
 
     def start_bridge(self) -> None:
-        self.start_nodes(
-            [plan.NodePlan("gz_bridge", "gz_bridge", {"config_file": str(asset(plan.BRIDGE_FILE))})]
-        )
+        self.start_nodes([plan.NodePlan("gz_bridge", "gz_bridge", {"config_file": str(asset(plan.BRIDGE_FILE))})])
 
     def start_gazebo(self, settings: SimulationSettings) -> None:
         self._start(GAZEBO, plan.gazebo_command(plan.write_world(settings, Path(self._scratch.name))))
@@ -69,19 +65,11 @@ class Runner:
         for name, process in list(self.processes.items()):
             if (status := process.poll()) is None:
                 continue
-            ending = (
-                f"was ended by {signal.Signals(-status).name}"
-                if status < 0
-                else f"exited with status {status}"
-            )
+            ending = f"was ended by {signal.Signals(-status).name}" if status < 0 else f"exited with status {status}"
             if name == GAZEBO:
                 raise RunFailed(f"Gazebo {ending}. {self.last_words(name)}")
             if status == GAVE_UP or self.restarts.count(name) == MAX_RESTARTS:
-                gazebo = (
-                    f"\n{self.last_words(GAZEBO)}"
-                    if name == "table_scene" and GAZEBO in self.processes
-                    else ""
-                )
+                gazebo = f"\n{self.last_words(GAZEBO)}" if name == "table_scene" and GAZEBO in self.processes else ""
                 raise RunFailed(f"The node {name} {ending}. {self.last_words(name)}{gazebo}")
             self.restarts.append(name)
             self._start(name, self._commands[name])
@@ -110,11 +98,6 @@ class Runner:
         with (self._logs / f"{name}.log").open("a" if name in self._commands else "w") as log:
             # In a session of its own, so that Ctrl-C reaches only us, and we choose the order of stopping.
             self.processes[name] = subprocess.Popen(
-                command,
-                env=self._environment,
-                stdin=subprocess.DEVNULL,
-                stdout=log,
-                stderr=log,
-                start_new_session=True,
+                command, env=self._environment, stdin=subprocess.DEVNULL, stdout=log, stderr=log, start_new_session=True
             )
         self._commands[name] = command

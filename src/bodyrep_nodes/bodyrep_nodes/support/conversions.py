@@ -38,12 +38,7 @@ def image_from_ros(message: Image | CompressedImage) -> np.ndarray:
     if isinstance(message, CompressedImage):
         return decode_compressed(message.data, message.format)
     return decode_raw(
-        message.data,
-        message.width,
-        message.height,
-        message.step,
-        message.encoding,
-        bool(message.is_bigendian),
+        message.data, message.width, message.height, message.step, message.encoding, bool(message.is_bigendian)
     )
 
 
@@ -108,29 +103,20 @@ def codebook_to_ros(header: Header, codebook: Codebook) -> msg.Codebook:
 
 def codebook_from_ros(message: msg.Codebook) -> Codebook:
     if not message.names or len(message.prototypes) % len(message.names):
-        raise JointError(
-            f"{len(message.prototypes)} values are no prototypes of {len(message.names)} joints."
-        )
-    return Codebook(
-        message.version, tuple(message.names), np.reshape(message.prototypes, (-1, len(message.names)))
-    )
+        raise JointError(f"{len(message.prototypes)} values are no prototypes of {len(message.names)} joints.")
+    return Codebook(message.version, tuple(message.names), np.reshape(message.prototypes, (-1, len(message.names))))
 
 
 def contact_to_ros(contact: Contact) -> msg.Contact:
     return msg.Contact(
-        header=stamp_to_ros(contact.stamp),
-        patch=contact.patch,
-        taxels=contact.taxels,
-        pressures=contact.pressures,
+        header=stamp_to_ros(contact.stamp), patch=contact.patch, taxels=contact.taxels, pressures=contact.pressures
     )
 
 
 def contact_from_ros(message: msg.Contact) -> Contact:
     if not message.patch:
         raise BodyrepError("A contact must name its patch.")
-    return Contact(
-        stamp_from_ros(message.header), message.patch, tuple(message.taxels), tuple(message.pressures)
-    )
+    return Contact(stamp_from_ros(message.header), message.patch, tuple(message.taxels), tuple(message.pressures))
 
 
 def field_to_ros(part: str, field: Field | None) -> msg.Field:

@@ -55,8 +55,7 @@ class Input:
     def refresh(self) -> None:
         wanted, reliability = self._wanted(), ReliabilityPolicy.RELIABLE
         offers = [
-            publisher.qos_profile.reliability
-            for publisher in self._node.get_publishers_info_by_topic(self.topic)
+            publisher.qos_profile.reliability for publisher in self._node.get_publishers_info_by_topic(self.topic)
         ]
         if ReliabilityPolicy.BEST_EFFORT in offers:
             reliability = ReliabilityPolicy.BEST_EFFORT

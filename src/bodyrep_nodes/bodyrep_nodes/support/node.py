@@ -110,14 +110,10 @@ class BodyrepNode(Node, Generic[S]):
             dynamic_typing=True,  # So that 1 passes for 1.0; the settings check the type.
         )
         default = declaration.default
-        return self.declare_parameter(
-            name, list(default) if isinstance(default, tuple) else default, descriptor
-        ).value
+        return self.declare_parameter(name, list(default) if isinstance(default, tuple) else default, descriptor).value
 
     def _on_parameters(self, parameters: list[Parameter]) -> SetParametersResult:
-        changes = {
-            parameter.name: parameter.value for parameter in parameters if parameter.name in self.changeable
-        }
+        changes = {parameter.name: parameter.value for parameter in parameters if parameter.name in self.changeable}
         try:
             if changes:
                 self.reconfigure(dataclasses.replace(self.settings, **changes))
@@ -130,13 +126,9 @@ class BodyrepNode(Node, Generic[S]):
             source.refresh()
         now = time.monotonic()
         complaint = self._complaint if now - self._complained < COMPLAINT_LASTS else ""
-        trouble = (
-            complaint or next(filter(None, (source.trouble for source in self.inputs)), "") or self.concern()
-        )
+        trouble = complaint or next(filter(None, (source.trouble for source in self.inputs)), "") or self.concern()
         if complaint or (trouble and self._troubled and now - self.started > START_UP_GRACE):
-            self.get_logger().warning(
-                trouble, throttle_duration_sec=COMPLAINT_LASTS, throttle_time_source_type=STEADY
-            )
+            self.get_logger().warning(trouble, throttle_duration_sec=COMPLAINT_LASTS, throttle_time_source_type=STEADY)
         self._troubled = bool(trouble)  # Once is not worth a log line: at shutdown, every input goes.
         facts = {"bad messages": self._bad_messages, **self.facts()}
         status = DiagnosticStatus(

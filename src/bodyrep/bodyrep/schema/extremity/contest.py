@@ -36,9 +36,7 @@ def compete(sightings: Sightings, incumbent: np.ndarray | None) -> Contest:
     """Grow a track from the ends that point each way, and one from what the `incumbent` expects; score them all."""
     ends, basis = sightings.ends, Basis.spanning(sightings.postures, FEATURES)
     angles = np.arange(START_HEADINGS) * 2 * np.pi / START_HEADINGS
-    agreement = np.moveaxis(
-        ends[..., HEADING] @ np.array([np.cos(angles), np.sin(angles)], np.float32), -1, 0
-    )
+    agreement = np.moveaxis(ends[..., HEADING] @ np.array([np.cos(angles), np.sin(angles)], np.float32), -1, 0)
     prominence = following.prominence(ends)
     starts = [prominence, *(prominence * np.exp(START_SHARPNESS * (agreement - 1)))]
     if incumbent is not None:
@@ -61,19 +59,12 @@ def _scores(sightings: Sightings, basis: Basis, weights: np.ndarray, affinity: n
     # The working end is found often, and sticks out far.
     support = np.log(affinity.max(axis=2).mean(axis=1) + 1e-6)
     # It travels farther than the parts nearer the base.
-    x, y = (
-        mean(np.square(axis - mean(axis, trust)[:, None]), trust)
-        for axis in (expected[..., 0], expected[..., 1])
-    )
+    x, y = (mean(np.square(axis - mean(axis, trust)[:, None]), trust) for axis in (expected[..., 0], expected[..., 1]))
     travel = np.log(x + y + 1e-8) / 2
     # It leads the way into a touch.
     approach, heading = (expected - basis(sightings.approaches) @ weights)[..., POINT], expected[..., HEADING]
     lengths = np.linalg.norm(approach, axis=2) * np.linalg.norm(heading, axis=2) + 1e-9
-    leading = (
-        ((approach * heading).sum(axis=2) / lengths)
-        @ sightings.onsets
-        / (sightings.onsets.sum() + FEW_TOUCHES)
-    )
+    leading = ((approach * heading).sum(axis=2) / lengths) @ sightings.onsets / (sightings.onsets.sum() + FEW_TOUCHES)
     # It catches the eye at a touch, together with what it touches.
     conspicuous = mean(chosen[..., SALIENCE], trust * sightings.touching)
     return support + TRAVEL * travel + LEADING * leading + CONSPICUOUS * conspicuous

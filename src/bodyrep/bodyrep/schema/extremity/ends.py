@@ -19,7 +19,7 @@ REACH = 22  # along the outline, each way
 SMOOTHING = 0.3  # of the reach
 FAINTEST = 3.0
 TIP_RADIUS = 12
-CORNER_ANGLE = 40  # degrees
+CORNER_ANGLE = 45  # degrees
 CORNER_DEPTH = 2.0
 AXIS_WIDTH = 2.5
 BLUR = 1.3  # A silhouette is this much larger than the body.
@@ -32,9 +32,7 @@ def find_ends(silhouette: np.ndarray, salience: np.ndarray) -> np.ndarray:
     body = closed(without_speckle(silhouette, DENSE), GAPS)
     height, width = body.shape
     outlines = cv2.findContours(body, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]
-    found = [
-        _bulges(outline[:, 0].astype(np.float32)) for outline in outlines if len(outline) >= SHORTEST_OUTLINE
-    ]
+    found = [_bulges(outline[:, 0].astype(np.float32)) for outline in outlines if len(outline) >= SHORTEST_OUTLINE]
     ends = np.zeros((MAX_ENDS, 6), np.float32)
     if not found:
         return ends
@@ -43,9 +41,7 @@ def find_ends(silhouette: np.ndarray, salience: np.ndarray) -> np.ndarray:
     for _ in range(ROUNDS):
         bulges[:, POINT] = _tips(body, bulges[:, POINT], bulges[:, HEADING])
     bulges = bulges[
-        ((bulges[:, POINT] > BORDER) & (bulges[:, POINT] < (width - 1 - BORDER, height - 1 - BORDER))).all(
-            axis=1
-        )
+        ((bulges[:, POINT] > BORDER) & (bulges[:, POINT] < (width - 1 - BORDER, height - 1 - BORDER))).all(axis=1)
     ][:MAX_ENDS]
     used = ends[: len(bulges)]
     used[:, :SALIENCE] = bulges
@@ -60,21 +56,15 @@ def _bulges(outline: np.ndarray) -> np.ndarray:
     reach = min(REACH, len(outline) // 4)
     padded = np.concatenate([outline[-2 * reach :], outline, outline[: 2 * reach]])
     smooth = cv2.GaussianBlur(padded, (1, reach // 2 * 4 + 1), 0, sigmaY=SMOOTHING * reach)
-    behind, here, ahead = (
-        smooth[start - 1 : start + len(outline) + 1] for start in (reach, 2 * reach, 3 * reach)
-    )
+    behind, here, ahead = (smooth[start - 1 : start + len(outline) + 1] for start in (reach, 2 * reach, 3 * reach))
     out, chord = here - (behind + ahead) / 2, ahead - behind
     height = np.copysign(np.hypot(out[:, 0], out[:, 1]), out[:, 1] * chord[:, 0] - out[:, 0] * chord[:, 1])
-    peaks = 1 + np.flatnonzero(
-        (height[1:-1] > np.maximum(height[:-2], FAINTEST)) & (height[1:-1] >= height[2:])
-    )
+    peaks = 1 + np.flatnonzero((height[1:-1] > np.maximum(height[:-2], FAINTEST)) & (height[1:-1] >= height[2:]))
     return np.column_stack([here[peaks], out[peaks] / height[peaks, None], height[peaks] / REACH])
 
 
-_DISC = (
-    np.argwhere(np.hypot(*np.indices((2 * TIP_RADIUS + 1,) * 2) - TIP_RADIUS) < TIP_RADIUS)[:, ::-1]
-    - TIP_RADIUS
-)
+_SIDES = np.array([-1, 1], np.float32)
+_DISC = np.argwhere(np.hypot(*np.indices((2 * TIP_RADIUS + 1,) * 2) - TIP_RADIUS) < TIP_RADIUS)[:, ::-1] - TIP_RADIUS
 
 
 def _tips(body: np.ndarray, points: np.ndarray, headings: np.ndarray) -> np.ndarray:
@@ -86,10 +76,10 @@ def _tips(body: np.ndarray, points: np.ndarray, headings: np.ndarray) -> np.ndar
     centres = np.clip(np.round(points), 0, np.array(body.shape[::-1]) - 1).astype(int)
     stride = np.array([1, padded.shape[1]])
     filled = padded.take(((centres + TIP_RADIUS) @ stride)[:, None] + _DISC @ stride).view(bool)
-    sideways, disc = headings[:, ::-1] * np.float32([-1, 1]), _DISC.T.astype(np.float32)
+    sideways, disc = headings[:, ::-1] * _SIDES, _DISC.T.astype(np.float32)
     along, across = np.where(filled, headings @ disc, -99), sideways @ disc
     angle = math.radians(CORNER_ANGLE)
-    diagonals = along * math.cos(angle) + np.float32([-1, 1])[:, None, None] * math.sin(angle) * across
+    diagonals = along * math.cos(angle) + _SIDES[:, None, None] * math.sin(angle) * across
     corners = np.maximum(diagonals - diagonals.max(axis=2, keepdims=True) + CORNER_DEPTH, 0)
     weights = (corners / corners.sum(axis=2, keepdims=True)).mean(axis=0)
     forward, aside = (weights * along).sum(axis=1), (weights * across).sum(axis=1)

@@ -19,12 +19,12 @@ SALIENCE_POWER = 0.5
 USUAL_SALIENCE = 0.6
 CLUTTER = 0.1  # The affinity that chance alone gives.
 ONSET_WEIGHT = 5.0  # The field matters most where touches happen. A long touch still counts once.
-INDEPENDENT_STEP = 0.15  # [rad]
+INDEPENDENT_STEP = 0.1  # [rad]
 
 HAND_BEHIND = 0.03  # Texture this far behind the end,
 HAND_REACH = 0.035  # and this near, moves with it,
 MOTION_NOISE = 0.0013  # give or take this,
-MOTION_SHARE = 0.12  # and this share of the shift, since the hand also turns.
+MOTION_SHARE = 0.1  # and this share of the shift, since the hand also turns.
 MOTION_OUTLIER = 0.005
 
 
@@ -73,14 +73,10 @@ def equations(
 
     # Outlines at near postures share their faults. Where motion links them, count them as the one view they are.
     step = np.linalg.norm(sightings.postures - sightings.previous, axis=1)
-    novelty = np.where(motion[..., TRUSTED].any(axis=1), np.minimum(step / INDEPENDENT_STEP + 0.05, 1), 1)
+    novelty = np.where(motion[..., TRUSTED].any(axis=1), np.clip(np.square(step / INDEPENDENT_STEP), 0.03, 1), 1)
     of_places = trust * novelty * np.where(sightings.onsets, ONSET_WEIGHT, 1) / noise**2
-    of_shifts = (
-        features / (features + 1) / (MOTION_NOISE**2 + MOTION_SHARE**2 * np.square(shifts).sum(axis=-1))
-    )
-    return np.concatenate([chosen[..., :4] - MIDDLE, shifts], axis=-2), np.concatenate(
-        [of_places, of_shifts], axis=-1
-    )
+    of_shifts = features / (features + 1) / (MOTION_NOISE**2 + MOTION_SHARE**2 * np.square(shifts).sum(axis=-1))
+    return np.concatenate([chosen[..., :4] - MIDDLE, shifts], axis=-2), np.concatenate([of_places, of_shifts], axis=-1)
 
 
 def anneal(

@@ -30,7 +30,8 @@ class Guise:
 
     @property
     def due(self) -> bool:
-        return self.end is None or len(self._new) >= max(FEWEST_NEW, GROWTH * len(self.sightings))
+        starting = self.end is None and len(self.sightings) < SETTLED
+        return len(self._new) >= (1 if starting else max(FEWEST_NEW, GROWTH * len(self.sightings)))
 
     def add(self, sighting: Sightings) -> None:
         self._new.append(sighting)
@@ -44,9 +45,7 @@ class Guise:
         self.sightings, self._new = Sightings.joined([self.sightings, *self._new]), []
         if len(self.sightings) > CAPACITY:
             units = (
-                codebook.winners(self._space, self.sightings.postures)
-                if codebook
-                else np.zeros(len(self.sightings))
+                codebook.winners(self._space, self.sightings.postures) if codebook else np.zeros(len(self.sightings))
             )
             later_in_unit = np.triu(units[:, None] == units).sum(axis=1)
             self.sightings = self.sightings[np.sort(np.argsort(later_in_unit, kind="stable")[:CAPACITY])]
@@ -71,25 +70,15 @@ class Guise:
         (point,), (deviation,) = self.end.locate(self._space.select(sighting.postures, self.names))
         if deviation > FOUND_WITHIN:
             return None
-        return bool(
-            np.linalg.norm(sighting.ends[0, :, POINT] - point, axis=1).min() < FOUND_WITHIN + deviation
-        )
+        return bool(np.linalg.norm(sighting.ends[0, :, POINT] - point, axis=1).min() < FOUND_WITHIN + deviation)
 
     def to_arrays(self) -> Arrays:
-        arrays = {
-            **vars(Sightings.joined([self.sightings, *self._new])),
-            "stored": np.array(len(self.sightings)),
-        }
+        arrays = {**vars(Sightings.joined([self.sightings, *self._new])), "stored": np.array(len(self.sightings))}
         if self.end is None:
             return arrays
         regression = self.end.regression
         fit = {"weights": regression.weights, "covariance": regression.covariance, **vars(regression.basis)}
-        return {
-            **arrays,
-            **fit,
-            "joints": np.array(self.names),
-            "errors": np.array([self.end.scatter, self.end.doubt]),
-        }
+        return {**arrays, **fit, "joints": np.array(self.names), "errors": np.array([self.end.scatter, self.end.doubt])}
 
     @classmethod
     def from_arrays(cls, space: JointSpace, arrays: Arrays) -> "Guise":
@@ -101,8 +90,6 @@ class Guise:
         guise._new = [sightings[index : index + 1] for index in range(stored, len(sightings))]
         if "joints" in arrays:
             basis = Basis(arrays["centres"], arrays["whitening"])
-            guise.end = WorkingEnd(
-                Regression(basis, arrays["weights"], arrays["covariance"]), *arrays["errors"]
-            )
+            guise.end = WorkingEnd(Regression(basis, arrays["weights"], arrays["covariance"]), *arrays["errors"])
             guise.names = tuple(arrays["joints"].tolist())
         return guise

@@ -91,11 +91,7 @@ class ExtremityLearner(Learner):
         return np.vstack([np.empty((0, MAX_JOINTS)), *(guise.sightings.postures for guise in self.guises)])
 
     def _answering(self, part: str) -> Guise | None:
-        return (
-            self.guises[-1]
-            if self.guises and part == self.settings.working_part and not self._surprised
-            else None
-        )
+        return self.guises[-1] if self.guises and part == self.settings.working_part and not self._surprised else None
 
     def field(self, joints: Joints, part: str, size: Size) -> Field | None:
         if (guise := self._answering(part)) is None or guise.end is None:
@@ -123,7 +119,5 @@ class ExtremityLearner(Learner):
     def restore(self, arrays: Arrays) -> None:
         count, self._touches, self._surprised = arrays["state"].tolist()
         for prefix in (f"guise{index}." for index in range(count)):
-            own = {
-                name.removeprefix(prefix): array for name, array in arrays.items() if name.startswith(prefix)
-            }
+            own = {name.removeprefix(prefix): array for name, array in arrays.items() if name.startswith(prefix)}
             self.guises.append(Guise.from_arrays(self.space, own))

@@ -12,9 +12,7 @@ STEPS = 8
 NUDGE = 1e-3  # [rad]
 
 
-def posture_for(
-    point: np.ndarray, end: WorkingEnd, known: np.ndarray, seeds: np.ndarray
-) -> np.ndarray | None:
+def posture_for(point: np.ndarray, end: WorkingEnd, known: np.ndarray, seeds: np.ndarray) -> np.ndarray | None:
     """Start from the best of `seeds`, and move as the `known` postures vary, within their range."""
     if np.linalg.norm(end.locate(known)[0] - point, axis=1).min() > NEAR_KNOWN:
         return None
@@ -27,9 +25,7 @@ def posture_for(
             return posture if deviations[0] < VAGUEST else None
         slopes = (places[1:] - places[0]).T / NUDGE
         step = (
-            variation
-            @ slopes.T
-            @ np.linalg.solve(slopes @ variation @ slopes.T + 1e-6 * np.eye(2), point - places[0])
+            variation @ slopes.T @ np.linalg.solve(slopes @ variation @ slopes.T + 1e-6 * np.eye(2), point - places[0])
         )
         posture = np.clip(posture + step, known.min(axis=0), known.max(axis=0))
     return None

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 LENGTH = 2.0  # [rad] Over such a turn, a limb's image path is no longer straight.
-AMPLITUDE = 0.45  # [image widths]
+AMPLITUDE = 0.6  # [image widths]
 JITTER = 1e-8
 
 

@@ -37,7 +37,5 @@ class Sightings:
 
     def of_joints(self, space: JointSpace, names: Sequence[str]) -> "Sightings":
         """With the postures, which are stored as rows of `space`, narrowed to `names`."""
-        narrowed = {
-            name: space.select(getattr(self, name), names) for name in ("postures", "previous", "approaches")
-        }
+        narrowed = {name: space.select(getattr(self, name), names) for name in ("postures", "previous", "approaches")}
         return replace(self, **narrowed)

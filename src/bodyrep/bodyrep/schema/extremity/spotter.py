@@ -78,31 +78,21 @@ class Spotter:
         if not self._references or distances(self._references[-1].row, frame.row) > STEP:
             self._references.append(frame)
             self._rows = np.array([reference.row for reference in self._references])
-            kept, self._gaps = (
-                self._gaps[1 - REFERENCES :, 1 - REFERENCES :],
-                np.empty((len(self._rows),) * 2),
-            )
+            kept, self._gaps = (self._gaps[1 - REFERENCES :, 1 - REFERENCES :], np.empty((len(self._rows),) * 2))
             self._gaps[:-1, :-1] = kept
             self._gaps[-1] = self._gaps[:, -1] = distances(self._rows, frame.row)
 
     def _approach(self, row: np.ndarray) -> np.ndarray:
-        return next(
-            (frame.row for frame in reversed(self._references) if distances(frame.row, row) > STEP), row
-        )
+        return next((frame.row for frame in reversed(self._references) if distances(frame.row, row) > STEP), row)
 
     def _has_later_references(self, frame: _Frame) -> bool:
-        return (
-            len(self._references) > LATER_REFERENCES
-            and self._references[-LATER_REFERENCES].number > frame.number
-        )
+        return len(self._references) > LATER_REFERENCES and self._references[-LATER_REFERENCES].number > frame.number
 
     def _others(self, frame: _Frame) -> list[_Frame]:
         """References near in time, so that the scene is the same, but each with the arm somewhere else."""
         free = distances(self._rows, frame.row) > STEP
         others: list[_Frame] = []
-        for index in np.argsort(
-            [abs(other.number - frame.number) for other in self._references], kind="stable"
-        ):
+        for index in np.argsort([abs(other.number - frame.number) for other in self._references], kind="stable"):
             if free[index] and len(others) < COMPARED:
                 others.append(self._references[index])
                 free &= self._gaps[index] > STEP
@@ -113,14 +103,7 @@ class Spotter:
         body = silhouette(frame.look, differs, [self._rough_body(other) for other in others])
         trackable = frame.number < EAGER_FRAMES and distances(frame.previous_row, frame.row) < TRACKABLE
         motion = body_motion(frame.look.grey, frame.previous_look.grey, body) if trackable else no_motion()
-        seen = (
-            frame.row,
-            frame.previous_row,
-            frame.approach,
-            find_ends(body, frame.salience),
-            motion,
-            frame.touching,
-        )
+        seen = (frame.row, frame.previous_row, frame.approach, find_ends(body, frame.salience), motion, frame.touching)
         return Sightings(*(np.asarray(value)[None] for value in seen))
 
     def _rough_body(self, frame: _Frame) -> np.ndarray:
