@@ -19,7 +19,6 @@ DETAIL_CHANGE = 8
 DEEPEST_SHADOW = 40
 ABOVE_NOISE = 3.0
 EDGE_UNREST = 0.1  # In real video a still edge flickers by this share of its contrast.
-EDGE = 8
 
 # In pixels of the reduced frame.
 DETAIL_SIZE = 9
@@ -28,6 +27,7 @@ FILL = 11
 MARGIN = 5
 
 MAJORITY = 0.55
+MOSTLY = 0.7
 LIMB_SHARE = 0.25  # of the largest region's area; smaller regions are things lying about
 
 _LOG = np.round(LEVELS * np.log1p(np.arange(256) / BLACK)).astype(np.uint8)
@@ -44,9 +44,6 @@ class Look:
         self.unrest = cv2.convertScaleAbs(cv2.dilate(cv2.absdiff(detail, 128), None), alpha=EDGE_UNREST)
         self.grey = self.planes[0]
         self.sample = self.planes[:, 3::8, 3::8].reshape(4, -1).astype(np.int32)
-
-    def edges(self) -> np.ndarray:
-        return closed((cv2.absdiff(self.planes[3], 128) > EDGE).view(np.uint8), MARGIN)
 
 
 def difference(one: Look, other: Look) -> np.ndarray:
@@ -95,12 +92,15 @@ def rough_body(differs: Sequence[np.ndarray]) -> np.ndarray:
     )
 
 
-def silhouette(look: Look, differs: Sequence[np.ndarray], rough_bodies: Sequence[np.ndarray]) -> np.ndarray:
-    """One match is enough to make a pixel background, unless the arm covered it in that frame too."""
+def silhouette(differs: Sequence[np.ndarray], rough_bodies: Sequence[np.ndarray], moved: np.ndarray) -> np.ndarray:
+    """One match is enough to make a pixel background, unless the arm covered it in that frame too.
+
+    `moved` is the frame's difference from the one just before it.
+    """
     votes, voters = _votes(differs)
     body = (votes >= math.ceil(MAJORITY * voters)).view(np.uint8)
     for differing, covered in zip(differs, rough_bodies, strict=True):
         body &= differing | covered
-    # Where the arm covered the scene in all other frames, the bare scene differs from them too.
-    always_covered = functools.reduce(np.bitwise_and, rough_bodies)
-    return body & ((1 - always_covered) | look.edges())
+    # Where the arm covered the scene in most other frames, the bare scene differs from them too. There, ask for motion.
+    seen_bare = functools.reduce(cv2.add, rough_bodies) < math.ceil(MOSTLY * len(rough_bodies))
+    return body & (seen_bare | closed(moved, MARGIN))

@@ -100,7 +100,8 @@ class Spotter:
 
     def _sight(self, frame: _Frame, others: list[_Frame]) -> Sightings:
         differs = [frame.difference(other) for other in others]
-        body = silhouette(frame.look, differs, [self._rough_body(other) for other in others])
+        moved = difference(frame.look, frame.previous_look)
+        body = silhouette(differs, [self._rough_body(other) for other in others], moved)
         trackable = frame.number < EAGER_FRAMES and distances(frame.previous_row, frame.row) < TRACKABLE
         motion = body_motion(frame.look.grey, frame.previous_look.grey, body) if trackable else no_motion()
         seen = (frame.row, frame.previous_row, frame.approach, find_ends(body, frame.salience), motion, frame.touching)
