@@ -18,7 +18,7 @@ from bodyrep.testbed.conditions import SCENES
 from bodyrep.testbed.world import Frame, World
 
 SEED = 300
-EQUAL = 1.02  # A quantisation error within this factor counts as equal.
+EQUAL = 1.01  # A quantisation error within this factor counts as equal.
 
 
 def world(width: int) -> World:

@@ -2,7 +2,6 @@
 
 import os
 import shlex
-import tempfile
 from pathlib import Path
 
 from launch import Action, LaunchContext, LaunchDescription
@@ -12,10 +11,10 @@ from launch.actions import (
     LogInfo,
     OpaqueFunction,
     RegisterEventHandler,
-    Shutdown,
 )
 from launch.event_handlers import OnProcessExit
 from launch.events.process import ProcessExited
+from launch.logging import launch_config
 from launch_ros.actions import Node
 
 from bodyrep.settings import refuse_unknown
@@ -28,15 +27,16 @@ from bodyrep_nodes.support.model_folder import models_home
 
 TIED = shlex.join(plan.tied_to_parent("INT"))  # launch leaves its children running when it gets SIGTERM.
 HELD = f"{TIED} env --block-signal=INT,TERM"  # Our nodes unblock these once they can stop cleanly.
+QUIET = "env --ignore-signal=INT"  # Until Gazebo handles Ctrl-C, its Ruby starter would print a backtrace.
 
 
 def _simulation(context: LaunchContext) -> list[Action]:
     names = LaunchSettings.declarations()
     refuse_unknown([argument.partition(":=")[0] for argument in context.argv if ":=" in argument], names)
     settings = LaunchSettings.from_text({name: context.launch_configurations[name] for name in names})
-    isolation, scratch = Isolation(settings.domain), tempfile.TemporaryDirectory(prefix="bodyrep-")
-    context.extend_globals({"bodyrep_held": (isolation, scratch)})  # Both must last as long as the launch.
-    folder, environment = Path(scratch.name), isolation.environment
+    isolation = Isolation(settings.domain)
+    context.extend_globals({"bodyrep_isolation": isolation})  # It holds the domain for as long as the launch lasts.
+    folder, environment = Path(launch_config.log_dir), isolation.environment
     model = Path(settings.model or models_home() / f"sim/{settings.method}-{settings.camera_width}.npz")
     display = bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
 
@@ -52,7 +52,9 @@ def _simulation(context: LaunchContext) -> list[Action]:
         )
 
     def process(name: str, command: list[str]) -> ExecuteProcess:
-        return ExecuteProcess(name=name, cmd=command, additional_env=environment, output="screen")
+        return ExecuteProcess(
+            name=name, cmd=command, prefix=QUIET, sigterm_timeout="2", additional_env=environment, output="screen"
+        )
 
     gazebo = process("gazebo", plan.gazebo_command(plan.write_world(settings, folder), display))
     graph = [
@@ -65,10 +67,10 @@ def _simulation(context: LaunchContext) -> list[Action]:
         "ros_gz_bridge", "parameter_bridge", parameters=[{"config_file": str(asset(plan.BRIDGE_FILE))}], respawn=True
     )
 
-    def on_exit(event: ProcessExited, context: LaunchContext) -> list[Action]:
+    def on_exit(event: ProcessExited, context: LaunchContext) -> None:
         fatal = event.action is gazebo or (event.action in graph and event.returncode == GAVE_UP)
-        reason = f"Stopping, because {event.process_name} ended with status {event.returncode}. Its last lines say why."
-        return [LogInfo(msg=reason), Shutdown(reason=reason)] if fatal and not context.is_shutdown else []
+        if fatal and not context.is_shutdown:  # Unlike the Shutdown action, this makes launch exit with a failure.
+            raise RuntimeError(f"{event.process_name} ended with status {event.returncode}. Its last lines say why.")
 
     actions = [
         LogInfo(msg=f"This simulation is on its own. To look in: export ROS_DOMAIN_ID={isolation.domain}"),

@@ -9,7 +9,7 @@ import pytest
 
 ROS = {"rclpy", "gz", "bodyrep_msgs", "bodyrep_nodes", "sensor_msgs", "std_msgs", "ament_index_python"}
 OUTSIDE = ("bodyrep.simulation", "bodyrep.testbed", "bodyrep.experiments", "bodyrep.report")
-ROSDEP_KEYS = {"cv2": "opencv", "PIL": "pil"}
+ROSDEP_KEYS = {"cv2": "opencv", "PIL": "pil", "threadpoolctl": "sklearn"}
 NOT_FROM_ROSDEP = {"gz", "mujoco", "trimesh", "joblib"}  # The self-contained demo and the sim extra bring these.
 
 

@@ -81,7 +81,7 @@ def test_services_save_reset_load_freeze_and_query(graph, robot, model):
     assert call(ModelFile, f"{INTEGRATION}/save", name="kept").message == str(model.with_name("kept.npz"))
     assert bodyrep.BodyModel.load(model.with_name("kept.npz")).field(exam.postures[0]).peak == peak
     assert call(Trigger, f"{INTEGRATION}/reset").success and robot.field(exam.postures[0]) is None
-    assert bodyrep.BodyModel.load(model.with_suffix(".previous.npz")).touches == 14
+    assert bodyrep.BodyModel.load(model.with_suffix(".previous1.npz")).touches == 14
     assert not call(ModelFile, f"{INTEGRATION}/load", name="absent").success
     assert call(ModelFile, f"{INTEGRATION}/load", name="kept.npz").success
 
@@ -91,6 +91,7 @@ def test_services_save_reset_load_freeze_and_query(graph, robot, model):
     call(SetBool, f"{INTEGRATION}/freeze", data=False)
     robot.touch(2)
     assert robot.estimates[-1].touches == 16
+    assert call(Trigger, f"{INTEGRATION}/reset").message.endswith(".previous2.npz.")
 
     for name in ("../outside", str(model.parent.parent / "outside"), ".."):
         assert not call(ModelFile, f"{INTEGRATION}/save", name=name).success

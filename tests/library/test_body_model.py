@@ -78,6 +78,21 @@ def test_bad_input_is_named_and_changes_nothing(model, change, cause):
     assert answers(model) == before
 
 
+@pytest.mark.parametrize(
+    ("chosen", "joints", "cause"), [(["sholder", "elbow"], FRAMES[0][2], "names sholder"), ([], {}, "No joint")]
+)
+def test_a_posture_must_be_whole(chosen, joints, cause):
+    with pytest.raises(bodyrep.BodyrepError, match=cause):
+        bodyrep.BodyModel(joints=chosen).observe(0.0, FRAMES[0][1], joints)
+
+
+def test_touched_may_map_parts_to_truth():
+    model = bodyrep.BodyModel()
+    for stamp, rgb, joints, touched in FRAMES[:33]:
+        model.observe(stamp, rgb, joints, {"hand": bool(touched)})
+    assert model.touches == 3
+
+
 def test_a_model_refuses_another_robot(model, tmp_path):
     model.save(tmp_path / "model.npz")
     with pytest.raises(bodyrep.BodyrepError, match="learned with shoulder, elbow, wrist"):

@@ -3,14 +3,14 @@
 import math
 import numbers
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from bodyrep.errors import BodyrepError
-from bodyrep.posture.joints import Joints
+from bodyrep.errors import BodyrepError, JointError
+from bodyrep.posture.joints import JointMerger, Joints
 from bodyrep.posture.posture_map import Posture, PostureMap
 from bodyrep.schema.body_schema import BodySchema
 from bodyrep.schema.field import Field
@@ -31,6 +31,7 @@ class BodyModel:
         self.settings = ModelSettings.from_mapping({"method": method, **settings})
         self.schema = BodySchema(self.settings)
         self._perceiver = Perceiver(self.settings)
+        self._merger = JointMerger(self.settings.joints)
         self._posture_map = PostureMap(self.settings)
         self._pairer = Pairer(self.settings.camera_delay, disorder=0)
         self._touched: set[str] = set()
@@ -43,7 +44,9 @@ class BodyModel:
         check_frame(rgb)
         self.schema.check_size((rgb.shape[1], rgb.shape[0]))
 
-        merged = self._posture_map.merge(joints)
+        merged = self._merger.merge(joints)
+        if self._merger.unheard:
+            raise JointError(self._merger.unheard)
         self._posture_map.learn(merged)
         self._pairer.add_posture(Posture(stamp, merged))
         for part in sorted(parts | self._touched):
@@ -79,6 +82,8 @@ class BodyModel:
 
 
 def _part_names(touched: Iterable[str]) -> set[str]:
+    if isinstance(touched, Mapping):
+        touched = [part for part, pressed in touched.items() if pressed]
     parts = [touched] if isinstance(touched, str) else list(touched) if isinstance(touched, Iterable) else None
     if parts is None or not all(isinstance(part, str) and part for part in parts):
         raise BodyrepError(f"`touched` lists the parts in contact, such as ['hand'] or [], not {touched!r}.")

@@ -149,8 +149,8 @@ class IntegrationNode(BodyrepNode[IntegrationSettings]):
     def _replace(self, schema: BodySchema) -> str:
         note = ""
         if self._schema.touches:
-            self._schema.save(previous(self._folder.model))
-            note = f"What was learned before is in {previous(self._folder.model)}."
+            self._schema.save(kept := previous(self._folder.model))
+            note = f"What was learned before is in {kept}."
         self._schema, self._unsaved = schema, True
         return note
 

@@ -33,8 +33,10 @@ def measured(joints: Joints) -> dict[str, float]:
             value = float(position)
         except (TypeError, ValueError):
             raise JointError(f"Joint {name!r} has the position {position!r}, which is no number.") from None
-        if not isinstance(name, str) or (math.isfinite(value) and abs(value) > MAX_POSITION):
-            raise JointError(f"Joint {name!r} at {value:g}: need a text name, and at most {MAX_POSITION:g}.")
+        if not isinstance(name, str):
+            raise JointError(f"A joint's name must be text, not {name!r}.")
+        if MAX_POSITION < abs(value) < math.inf:
+            raise JointError(f"Joint {name!r} is at {value:g}; the limit is {MAX_POSITION:g} radians or metres.")
         if math.isfinite(value):
             readings[name] = value
     return readings
@@ -58,6 +60,13 @@ class JointMerger:
     def __init__(self, chosen: Sequence[str] = ()) -> None:
         self._chosen = frozenset(chosen)
         self.positions: dict[str, float] = {}
+
+    @property
+    def unheard(self) -> str:
+        """What is still missing for a whole posture, as a sentence."""
+        if missing := sorted(self._chosen - self.positions.keys()):
+            return f"The setting 'joints' names {', '.join(missing)}, but no position has come for that."
+        return "" if self.positions else "No joint has a position."
 
     def merge(self, joints: Joints) -> dict[str, float]:
         fresh = {name: value for name, value in measured(joints).items() if not self._chosen or name in self._chosen}

@@ -7,7 +7,7 @@ import numpy as np
 
 from bodyrep.errors import JointError
 from bodyrep.posture import som
-from bodyrep.posture.joints import MAX_JOINTS, MOVED, JointMerger, Joints, JointSpace, distances, vector
+from bodyrep.posture.joints import MAX_JOINTS, MOVED, Joints, JointSpace, distances, vector
 from bodyrep.settings import PostureSettings
 
 CAPACITY = 3000
@@ -48,22 +48,17 @@ class Posture:
 
 
 class PostureMap:
-    """Merges joint readings into postures, and trains the map on an even sample of all that it has met."""
+    """Trains the map on an even sample of all that it has met."""
 
     def __init__(self, settings: PostureSettings) -> None:
         self.codebook: Codebook | None = None
         self._side = settings.map_side
-        self._merger = JointMerger(settings.joints)
         self._space = JointSpace()
         self._rng = np.random.default_rng(settings.seed)
         self._sample = np.empty((CAPACITY, MAX_JOINTS))
         self._latest: np.ndarray | None = None
         self._met = 0
         self._next_training = FIRST_TRAINING
-
-    def merge(self, joints: Joints) -> Joints:
-        """Take a reading, which may be partial; return the latest position of every joint."""
-        return self._merger.merge(joints)
 
     def learn(self, joints: Joints) -> None:
         row = self._space.record(joints)

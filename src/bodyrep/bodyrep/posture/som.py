@@ -5,7 +5,7 @@ import numpy as np
 from bodyrep.threads import on_one_thread
 
 EPOCHS = 12
-FINAL_WIDTH = 0.5  # Of the neighbourhood, in units.
+FINAL_WIDTH = 0.3  # Of the neighbourhood, in units.
 SAMPLES_PER_UNIT = 16  # Enough while the neighbourhood is wide; the last epochs see all samples.
 FULL_EPOCHS = 2
 

@@ -1,6 +1,7 @@
 """The folder in which the integration node keeps its model."""
 
 import fcntl
+import itertools
 import os
 import re
 from pathlib import Path
@@ -14,8 +15,9 @@ def models_home() -> Path:
 
 
 def previous(model: Path) -> Path:
-    """Where a model goes before something else takes its place."""
-    return model.with_suffix(".previous.npz")
+    """An unused name for a model that something else is about to replace."""
+    names = (model.with_suffix(f".previous{number}.npz") for number in itertools.count(1))
+    return next(name for name in names if not name.exists())
 
 
 def claim(path: Path) -> IO[str]:

@@ -25,6 +25,7 @@ SCATTER_SHARE = 0.7  # Such offsets are larger where the sightings scatter more.
 
 CLOSE_SCORE = 0.1
 TRUSTED = 0.2
+USUALLY_FOUND = 0.5
 SHIFTS = 8
 LEAST_EFFECT = 0.52  # standard deviations. Shuffled joints reach about 0.3, real video 0.65 or more.
 
@@ -76,7 +77,9 @@ class WorkingEnd:
         if not (trusted.any() and _beats_chance(sightings.ends, MIDDLE + held_out)):
             return cls(regression, np.inf, doubt)
         misses = np.linalg.norm((held_out - targets[:count])[trusted, POINT], axis=1)
-        return cls(regression, float(np.median(misses)), doubt)
+        # A track that is seldom found fits those few sightings too well.
+        nearest = np.linalg.norm(sightings.ends[..., POINT] - (MIDDLE + held_out)[:, None, POINT], axis=2).min(axis=1)
+        return cls(regression, float(max(np.median(misses), np.quantile(nearest, USUALLY_FOUND))), doubt)
 
 
 def _held_out(features: np.ndarray, targets: np.ndarray, precisions: np.ndarray) -> np.ndarray:
