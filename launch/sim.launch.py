@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import sys
 from pathlib import Path
 
 from launch import Action, LaunchContext, LaunchDescription
@@ -32,7 +33,8 @@ QUIET = "env --ignore-signal=INT"  # Until Gazebo handles Ctrl-C, its Ruby start
 
 def _simulation(context: LaunchContext) -> list[Action]:
     names = LaunchSettings.declarations()
-    refuse_unknown([argument.partition(":=")[0] for argument in context.argv if ":=" in argument], names)
+    if any(word.endswith(Path(__file__).name) for word in sys.argv):  # Not when another launch file includes this.
+        refuse_unknown([argument.partition(":=")[0] for argument in context.argv if ":=" in argument], names)
     settings = LaunchSettings.from_text({name: context.launch_configurations[name] for name in names})
     isolation = Isolation(settings.domain)
     context.extend_globals({"bodyrep_isolation": isolation})  # It holds the domain for as long as the launch lasts.

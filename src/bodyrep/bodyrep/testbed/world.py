@@ -11,13 +11,13 @@ from scipy.spatial.transform import Rotation
 
 from bodyrep.posture.joints import Joints
 from bodyrep.simulation.descriptions import read_scene
-from bodyrep.simulation.kinematics import pose
 from bodyrep.simulation.probing import STEP, tap
 from bodyrep.simulation.scene import Camera
 from bodyrep.simulation.scoring import Exam
 from bodyrep.testbed import props
 from bodyrep.testbed.arms import OWN, TIP, load_arm
 from bodyrep.testbed.conditions import Conditions
+from bodyrep.testbed.viewpoints import random_camera
 
 FRAME_PERIOD = 0.1  # [s]
 SKIN_RADIUS = 0.001  # [m]
@@ -61,9 +61,8 @@ class World:
         self._renderer.scene.flags[mujoco.mjtRndFlag.mjRND_SHADOW] = conditions.shadows
         self._daylight = self._model.light_diffuse.copy()
         self._switched = np.ones(3)
-        self._noise = rng.normal(0, 5 if conditions.lighting else 1.5, (NOISE_FRAMES, *self.size[::-1], 3)).astype(
-            np.int8
-        )
+        noise = 5 if conditions.lighting else 1.5
+        self._noise = rng.normal(0, noise, (NOISE_FRAMES, *self.size[::-1], 3)).astype(np.int8)
 
     def __enter__(self) -> Self:
         return self
@@ -125,28 +124,13 @@ class World:
 
     def _place_camera(self, view: str, humanoid: bool) -> Camera:
         """Like a user, pick a place from which the fingertips can be seen at most touches."""
-        rng, effector = self._rng, self._arm.effector
-        middle = effector.region.mean(axis=0)
+        effector, head = self._arm.effector, self._scene.camera.pose[:3, 3] if humanoid else None
+        tips = np.array([effector.chain.tip(posture) for posture in self._typical])
         tried = []
         for _ in range(CAMERA_TRIES):
-            aim = middle + rng.uniform(-0.02, 0.02, 3)
-            if view == "own" and humanoid:
-                eye = self._scene.camera.pose[:3, 3] + rng.uniform([0, -0.03, -0.08], [0.04, 0.03, 0])
-            elif view == "own":
-                eye = rng.uniform([-0.05, 0.18, 0.3], [0.18, 0.38, 0.58]) * [1, rng.choice([-1, 1]), 1]
-            else:
-                distance, aim = (
-                    (rng.uniform(0.65, 0.85), aim + np.array([-0.1, 0, 0.08]))
-                    if view == "bystander"
-                    else (rng.uniform(0.4, 0.5), aim + np.array([0, 0, 0.03]))
-                )
-                eye = aim + distance * pose(aim, [0, -rng.uniform(0.25, 0.8), rng.uniform(-1.9, 1.9)])[:3, 0]
-            x, y, z = aim - eye
-            angles = [rng.uniform(-0.08, 0.08), np.arctan2(-z, np.hypot(x, y)), np.arctan2(y, x)]
-            camera = Camera(pose(eye, angles), rng.uniform(1.0, 1.2))
-            tips = np.array([effector.chain.tip(posture) for posture in self._typical])
+            camera = random_camera(view, effector.region.mean(axis=0), head, self._rng)
             framed = np.abs(camera.project(tips, self.size) / self.size - 0.5).max() < 0.44
-            visible = self._visible_share(eye) if framed else -1
+            visible = self._visible_share(camera.pose[:3, 3]) if framed else -1
             tried.append((visible, camera))
             if visible >= VISIBLE_SHARE:
                 break
