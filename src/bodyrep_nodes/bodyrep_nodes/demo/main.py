@@ -3,6 +3,7 @@
 import argparse
 import dataclasses
 import json
+import math
 import os
 import sys
 import tempfile
@@ -129,7 +130,9 @@ class Demo:
         }
         results = Results(settings, checkpoints, [*watcher.opening, *watcher.closing])
         # From Gazebo's stamps, so that a frame lost anywhere on the way still counts as published.
-        published = 1 + round((watcher.latest_frame - (watcher.first_frame or 0)) * settings.camera_rate)
+        # The first comes whenever rendering is ready, so the first interval may be short.
+        intervals = (watcher.latest_frame - (watcher.first_frame or 0)) * settings.camera_rate
+        published = 1 + math.ceil(round(intervals, 3))
         facts = {
             "frames processed": f"{watcher.frames_processed} of {published}",
             "simulated time": f"{watcher.latest_frame:.0f} s",
