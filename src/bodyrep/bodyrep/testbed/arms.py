@@ -17,11 +17,11 @@ from bodyrep.simulation.kinematics import Chain
 from bodyrep.simulation.scene import Effector
 
 OWN = "bodyrep"
-TUNED_ON = (OWN, "ur5", "kinova")
-HELD_OUT = ("panda", "so101", "z1")
+TUNED_ON = (OWN, "ur5", "kinova", "panda")
+HELD_OUT = ("so101", "z1", "baxter", "pr2")
 
 TIP = "fingertips"
-MOUNT = (0.02, 0.0)  # [m] where a maker's arm stands, at the table's height
+MOUNT = (0.02, 0.0, 0.0)  # [m] where a maker's arm stands, and how far above the table
 REGION = ((0.24, -0.15), (0.38, 0.15))
 GRAIN = 0.004  # [m] Vertices closer than this merge: a pixel of the reduced frame covers about as much.
 GREY = (0.7, 0.7, 0.7, 1.0)
@@ -42,6 +42,8 @@ def load_arm(name: str) -> Arm:
         return Arm(expand(PACKAGED / "urdf/arm.urdf.xacro"), {}, hand, {})
     entry = yaml.safe_load(Path(__file__).with_name("arms.yaml").read_text())[name]
     robot, scale = ET.parse(_maker_file(entry["urdf"])).getroot(), entry["scale"]
+    if "shoulder" in entry:
+        robot = _cut_out(robot, entry["shoulder"])
     _add_frame(robot, entry["link"], TIP, entry["tip"])
     if entry.get("fingers"):
         _add_gripper(robot, entry["link"], entry["tip"][2])
@@ -59,7 +61,8 @@ def load_arm(name: str) -> Arm:
         robot.find("link[@name='world']").set("name", root := "floor")  # type: ignore[union-attr]
         robot.find("joint/parent[@link='world']").set("link", root)  # type: ignore[union-attr]
     ET.SubElement(robot, "link", name="world")
-    _add_joint(robot, "world", root, [*MOUNT, read_scene().table_height])
+    x, y, above_table = entry.get("mount", MOUNT)
+    _add_joint(robot, "world", root, [x, y, read_scene().table_height + above_table])
 
     urdf = ET.tostring(robot, "unicode")
     region = np.column_stack([REGION, hand.region[:, 2]])
@@ -70,6 +73,19 @@ def load_arm(name: str) -> Arm:
 def _maker_file(name: str) -> Path:
     share = importlib.metadata.distribution("example-robot-data").locate_file("cmeel.prefix/share")
     return Path(str(share), "example-robot-data/robots", name.removeprefix("package://example-robot-data/robots/"))
+
+
+def _cut_out(robot: ET.Element, shoulder: str) -> ET.Element:
+    """Only the arm that hangs from the joint `shoulder` of a whole robot, on a bare link."""
+    arm = ET.Element("robot", name="arm")
+    arm.extend(robot.findall("material"))
+    joints = robot.findall(f"joint[@name='{shoulder}']")
+    ET.SubElement(arm, "link", name=joints[0].findall("parent")[0].attrib["link"])
+    for joint in joints:
+        child = joint.findall("child")[0].attrib["link"]
+        arm.extend([joint, *robot.findall(f"link[@name='{child}']")])
+        joints += robot.findall(f"joint/parent[@link='{child}']/..")
+    return arm
 
 
 def _text(numbers: Any) -> str:

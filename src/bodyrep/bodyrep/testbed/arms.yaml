@@ -1,5 +1,6 @@
 # Makers' arms from the example-robot-data package. Each is scaled to the table of worlds/table.yaml.
 # `tip` is the fingertips in the frame of `link`, in the maker's metres. `fingers` draws a gripper on a bare flange.
+# `shoulder` cuts one arm out of a whole robot, and `mount` places it.
 # `rest` and `variety` are as `hand_rest` and `variety` in worlds/table.yaml; `held` fixes the fingers, in radians or scaled metres.
 ur5:
   urdf: ur_description/urdf/ur5_gripper.urdf
@@ -39,3 +40,22 @@ z1:
   tip: [0.148, 0, 0]
   rest: [0.0, 1.5, -1.0, 0.5, 0.0, 0.0]
   variety: [0.1, 0.15, 0.15, 0.35, 0.3, 0.6]
+baxter:
+  urdf: baxter_description/urdf/baxter.urdf
+  scale: 0.45
+  shoulder: left_s0
+  mount: [-0.04, 0, 0.03]
+  link: left_gripper_base_link
+  tip: [0, 0, 0.133]
+  rest: [0.0, -0.8, 0.0, 1.3, 0.0, 1.0, 0.0]
+  variety: [0.15, 0.15, 0.2, 0.15, 0.3, 0.35, 0.6]
+pr2:
+  urdf: pr2_description/urdf/pr2.urdf
+  scale: 0.5
+  shoulder: l_shoulder_pan_joint
+  mount: [-0.02, -0.094, 0.2]
+  link: l_gripper_tool_frame
+  tip: [0.012, 0, 0]
+  rest: [0.2, -0.3, 2.6, -0.8, 0.4, -0.9, 0.0]
+  variety: [0.15, 0.15, 0.2, 0.15, 0.3, 0.35, 0.6]
+  held: {l_gripper_l_finger_joint: 0.1, l_gripper_r_finger_joint: 0.1}
