@@ -5,6 +5,7 @@ table:
   width: 0.50
   depth: 0.42
   near_edge: 0.11
+  colour: [0.82, 0.70, 0.53]
 
 camera:
   position: [0.07, 0.0, 0.58]
@@ -17,6 +18,8 @@ target:
   # Where it may land: [[x from, x to], [y from, y to]]. The rake reaches farther.
   hand_region: [[0.22, 0.34], [-0.11, 0.13]]
   tool_region: [[0.32, 0.45], [-0.14, 0.14]]
+  # Two more stand here in case 5, clear of the hand.
+  fixed: [[0.42, -0.13], [0.17, -0.15]]
 
 arm:
   shoulder: [0.0, 0.125, 0.37]

@@ -32,7 +32,7 @@ def median_miss(schema):
 def schema():
     schema, first = BodySchema(ModelSettings(method="hebbian")), codebook(1)
     for posture in POSTURES:
-        schema.learn(touch_at(posture), first)
+        schema.observe(touch_at(posture), first)
     return schema
 
 
@@ -48,27 +48,27 @@ def test_the_batch_rule_is_the_published_rule_touch_by_touch():
 
 def test_no_touch_changes_no_weight(schema):
     before = schema.learner.weights["hand"].copy()
-    schema.learn(touch_at(POSTURES[0], touching=()), None)
+    schema.observe(touch_at(POSTURES[0], touching=()), None)
     assert np.array_equal(schema.learner.weights["hand"], before)
 
 
 def test_fields_stay_right_when_every_unit_changes_its_meaning(schema):
     assert median_miss(schema) < 20
     mirrored = Codebook(2, ("a", "b"), codebook(2, POSTURES[::2]).prototypes[::-1])
-    schema.learn(touch_at(POSTURES[0], touching=()), mirrored)
+    schema.observe(touch_at(POSTURES[0], touching=()), mirrored)
     assert schema.learner.codebook is mirrored
     assert median_miss(schema) < 20
 
 
 def test_a_map_that_has_just_restarted_is_not_adopted(schema):
-    schema.learn(touch_at(POSTURES[0]), codebook(1, POSTURES[:10] / 10))
+    schema.observe(touch_at(POSTURES[0]), codebook(1, POSTURES[:10] / 10))
     assert median_miss(schema) < 20
 
 
 def test_each_part_has_its_own_field(schema):
     joints = touch_at(POSTURES[0]).joints
     assert schema.field(joints, "forearm") is None
-    schema.learn(touch_at(POSTURES[0], ["forearm"]), None)
+    schema.observe(touch_at(POSTURES[0], ["forearm"]), None)
     assert schema.field(joints, "forearm").radius > schema.field(joints, "hand").radius
 
 

@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from bodyrep.errors import BodyrepError
     from bodyrep.model import BodyModel
+    from bodyrep.schema.events import Event
     from bodyrep.schema.field import Field
     from bodyrep.vision.saliency import Saliency
 
-__all__ = ["BodyModel", "BodyrepError", "Field", "Saliency"]
+__all__ = ["BodyModel", "BodyrepError", "Event", "Field", "Saliency"]
 
-_HOMES = {"BodyModel": "model", "BodyrepError": "errors", "Field": "schema.field", "Saliency": "vision.saliency"}
+_HOMES = {"BodyModel": "model", "BodyrepError": "errors", "Event": "schema.events", "Field": "schema.field", "Saliency": "vision.saliency"}
 
 
 def __getattr__(name: str) -> Any:

@@ -3,10 +3,11 @@
 import argparse
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 from pathlib import Path
 
 from bodyrep.errors import BodyrepError
-from bodyrep.experiments.settings import CompareSettings
+from bodyrep.experiments.settings import EXPERIMENTS
 from bodyrep.options import add_options, read_options
 
 
@@ -20,13 +21,15 @@ def _info(options: argparse.Namespace) -> None:
     print("touches:", ", ".join(f"{part} {count}" for part, count in schema.touches.items()) or "none")
 
 
-def _compare(options: argparse.Namespace) -> None:
-    settings = read_options(options, CompareSettings)
+def _experiment(options: argparse.Namespace) -> None:
+    settings = read_options(options, EXPERIMENTS[options.name][0])
     try:
-        from bodyrep.experiments.compare import compare
+        from bodyrep.experiments.batch import conduct
+
+        run = import_module(f"bodyrep.experiments.{options.name.replace('-', '_')}").run
     except ModuleNotFoundError as error:
         raise BodyrepError(f'Experiments need {error.name}. In the checkout, run: pip install ".[sim]"') from None
-    compare(settings)
+    conduct(run, settings, Path(settings.out or f"out/{options.name}").expanduser())
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -36,10 +39,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     info.add_argument("model", type=Path)
     info.set_defaults(act=_info)
     experiment = commands.add_parser("experiment", help="measure the learners; writes figures and summary.json")
-    experiments = experiment.add_subparsers(required=True, metavar="NAME")
-    compare = experiments.add_parser("compare", help="the default learner beside the published one, on many arms")
-    add_options(compare, CompareSettings)
-    compare.set_defaults(act=_compare)
+    experiment.set_defaults(act=_experiment)
+    experiments = experiment.add_subparsers(required=True, metavar="NAME", dest="name")
+    for name, (kind, purpose) in EXPERIMENTS.items():
+        add_options(experiments.add_parser(name, help=purpose), kind)
     options = parser.parse_args(arguments)
     try:
         options.act(options)

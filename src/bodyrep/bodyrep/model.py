@@ -12,9 +12,11 @@ import numpy as np
 from bodyrep.errors import BodyrepError, JointError
 from bodyrep.posture.joints import JointMerger, Joints
 from bodyrep.posture.posture_map import Posture, PostureMap
+from bodyrep.schema.bimodal import Attention, BimodalNeuron
 from bodyrep.schema.body_schema import BodySchema
+from bodyrep.schema.events import Event
 from bodyrep.schema.field import Field
-from bodyrep.schema.pairing import Pairer
+from bodyrep.schema.pairing import Observation, Pairer
 from bodyrep.settings import ModelSettings
 from bodyrep.touch.contact import Contact
 from bodyrep.vision.frames import check_frame
@@ -34,10 +36,15 @@ class BodyModel:
         self._merger = JointMerger(self.settings.joints)
         self._posture_map = PostureMap(self.settings)
         self._pairer = Pairer(self.settings.camera_delay, disorder=0)
+        self._neuron = BimodalNeuron(self.settings.gamma)
         self._touched: set[str] = set()
+        self._latest: Observation | None = None
 
-    def observe(self, stamp: float, rgb: np.ndarray, joints: Joints, touched: Iterable[str] = ()) -> None:
-        """Take one frame, touch or not: its time in seconds, joint positions by name, and the parts in contact."""
+    def observe(self, stamp: float, rgb: np.ndarray, joints: Joints, touched: Iterable[str] = ()) -> list[Event]:
+        """Take one frame, touch or not: its time in seconds, joint positions by name, and the parts in contact.
+
+        Returns what it noticed, which is nearly always nothing.
+        """
         if not (isinstance(stamp, numbers.Real) and math.isfinite(stamp)):
             raise BodyrepError(f"A stamp is a finite number of seconds, not {stamp!r}.")
         parts = _part_names(touched)
@@ -54,8 +61,11 @@ class BodyModel:
         self._touched = parts
         self._pairer.add_percept(self._perceiver.perceive(stamp, rgb))
         self._pairer.posed()
+        events = []
         for observation in self._pairer.settled():
-            self.schema.learn(observation, self._posture_map.codebook)
+            events += self.schema.observe(observation, self._posture_map.codebook)
+            self._latest = observation
+        return events
 
     def field(self, joints: Joints, part: str | None = None) -> Field | None:
         """Where `part`, by default the hand, appears at this posture. None when the model does not know."""
@@ -64,6 +74,13 @@ class BodyModel:
     def recall(self, pixel: Sequence[float], part: str | None = None) -> dict[str, float] | None:
         """A posture that puts `part` at (u, v). None far from anywhere that the part has been seen."""
         return self.schema.recall(pixel, part or self.settings.working_part)
+
+    def attend(self) -> Attention | None:
+        """What catches the eye in the latest frame, and how close it is to the hand or tool. None if nothing does.
+
+        Call it after every `observe`: that is how it learns to overlook the arm itself.
+        """
+        return self._latest and self._neuron.attend(self._latest.percept, self.field(self._latest.joints))
 
     @property
     def touches(self) -> int:

@@ -113,7 +113,7 @@ class IntegrationNode(BodyrepNode[IntegrationSettings]):
                 self._estimates.publish(msg.Estimate(header=header, field=field, touches=self._schema.touches[part]))
         for observation in self._pairer.settled():
             if self._learning:
-                self._schema.learn(observation, self._codebook)
+                self._schema.observe(observation, self._codebook)
                 self._unsaved = True
 
     def _autosave(self) -> None:

@@ -1,38 +1,28 @@
 """`bodyrep experiment compare`: the default learner beside the published one, on many arms and scenes."""
 
 import itertools
-import json
-import os
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from joblib import Parallel, delayed
-from tqdm import tqdm
 
-from bodyrep.errors import SettingError
 from bodyrep.experiments import franka, trials
+from bodyrep.experiments.batch import in_parallel
 from bodyrep.experiments.settings import CompareSettings
 from bodyrep.experiments.trials import Outcome, Trial
 from bodyrep.report import figures
 from bodyrep.simulation.scoring import Score
-from bodyrep.testbed.arms import HELD_OUT, TUNED_ON
+from bodyrep.testbed.arms import ARMS
 from bodyrep.testbed.conditions import SCENES, VIEWS
 
-ARMS = {"held-out": HELD_OUT, "tuned-on": TUNED_ON, "all": TUNED_ON + HELD_OUT, "none": ()}
 LONG_RUN_SCENE = "plain"  # The kindest to the published model. Each seed has one long run, and the arms take turns.
 FAILED = 4.0  # [% of the width]
 
 
-def compare(settings: CompareSettings) -> None:
-    out = Path(settings.out).expanduser()
-    try:
-        out.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise SettingError(f"Cannot write results to {out}: {error.strerror}.") from None
-    summary: dict[str, Any] = {"settings": vars(settings)}
+def run(settings: CompareSettings, out: Path) -> dict[str, Any]:
+    summary: dict[str, Any] = {}
     if settings.franka:
         summary["real_video"], pictures = franka.benchmark(Path(settings.franka).expanduser())
         figures.picture_grid(pictures).savefig(out / "real_video.png")
@@ -57,12 +47,11 @@ def compare(settings: CompareSettings) -> None:
         _draw(outcomes, groups, settings.touches, out)
         _print(groups, min(trials.SHORT, settings.touches), settings.touches)
         print(f"{summary['runs_above_4_percent']} of {len(outcomes)} runs ended above {FAILED:g}%.")
-    (out / "summary.json").write_text(json.dumps(summary, indent=1) + "\n")
-    print(f"The figures and summary.json are in {out}")
+    return summary
 
 
 def _run_all(settings: CompareSettings) -> list[Outcome]:
-    seeds = range(settings.seed, settings.seed + settings.seeds)
+    arms = ARMS[settings.arms]
     planned = [
         Trial(
             arm,
@@ -70,13 +59,11 @@ def _run_all(settings: CompareSettings) -> list[Outcome]:
             VIEWS[(a + s + seed) % len(VIEWS)],
             seed,
             settings.touches,
-            settings.long_runs and scene == LONG_RUN_SCENE and a == seed % len(ARMS[settings.arms]),
+            settings.long_runs and scene == LONG_RUN_SCENE and a == seed % len(arms),
         )
-        for seed, (a, arm), (s, scene) in itertools.product(seeds, enumerate(ARMS[settings.arms]), enumerate(SCENES))
+        for seed, (a, arm), (s, scene) in itertools.product(settings.all_seeds, enumerate(arms), enumerate(SCENES))
     ]
-    os.environ.setdefault("LP_NUM_THREADS", "0")  # Each core has a run already, so Mesa needs no threads of its own.
-    running = Parallel(settings.jobs or -1, return_as="generator")(delayed(trials.run)(trial) for trial in planned)
-    return list(tqdm(running, total=len(planned), unit=" runs", mininterval=2, disable=not planned))
+    return in_parallel(trials.run, planned, settings.jobs)
 
 
 def _groups(outcomes: Sequence[Outcome]) -> dict[str, list[Outcome]]:

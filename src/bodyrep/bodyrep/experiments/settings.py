@@ -6,12 +6,46 @@ from bodyrep.settings import Settings, setting
 
 
 @dataclass(frozen=True)
-class CompareSettings(Settings):
-    out: str = setting("out/compare", "The folder for the figures and summary.json.")
+class ExperimentSettings(Settings):
+    out: str = setting("", "The folder for the figures and summary.json; empty for one under `out/`.")
+    seed: int = setting(200, "The first seed. Those below were used for tuning.", limits=(0, 2**31 - 1000))
+    seeds: int = setting(5, "How many seeds to run.", limits=(1, 1000))
+    jobs: int = setting(0, "Runs at a time; 0 for one on each core.", limits=(0, 1024))
+
+    @property
+    def all_seeds(self) -> range:
+        return range(self.seed, self.seed + self.seeds)
+
+
+@dataclass(frozen=True)
+class ArmSettings(ExperimentSettings):
     arms: str = setting("held-out", "The arms to run.", choices=("held-out", "tuned-on", "all", "none"))
-    seed: int = setting(100, "The first seed. Those below 100 were used for tuning.", limits=(0, 2**31 - 1000))
-    seeds: int = setting(5, "How many seeds each arm and scene gets.", limits=(1, 1000))
+
+
+@dataclass(frozen=True)
+class CompareSettings(ArmSettings):
     touches: int = setting(100, "Touches in each run.", limits=(2, 10_000))
     long_runs: bool = setting(True, "Add the published model's 1000 touches, and the posture map's ablation.")
     franka: str = setting("", "The folder of the Franka recordings, to test on real video too.")
-    jobs: int = setting(0, "Runs at a time; 0 for one on each core.", limits=(0, 1024))
+
+
+@dataclass(frozen=True)
+class SevenCasesSettings(ExperimentSettings):
+    touches: int = setting(1000, "Touches in each case.", limits=(10, 5000))
+    other_seeds: int = setting(2, "How many seeds each of the other colour schemes gets.", limits=(0, 1000))
+
+
+STORIES = ("swaps", "bumps", "gaze", "tools", "quiet")
+
+
+@dataclass(frozen=True)
+class ChangesSettings(ArmSettings):
+    story: str = setting("all", "What happens to the robot.", choices=("all", *STORIES))
+
+
+EXPERIMENTS: dict[str, tuple[type[ExperimentSettings], str]] = {
+    "compare": (CompareSettings, "the default learner beside the published one, on many arms"),
+    "seven-cases": (SevenCasesSettings, "the published model in the seven cases of its paper"),
+    "changes": (ChangesSettings, "the default learner with tools, a bumped camera and a moving gaze"),
+}
+"""Each is the function `run` of the module with its name."""

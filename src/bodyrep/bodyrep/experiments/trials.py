@@ -1,5 +1,6 @@
 """One run in the MuJoCo test bed, with every learner that it compares."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,7 +11,8 @@ from bodyrep.model import BodyModel
 from bodyrep.report import drawing
 from bodyrep.simulation.scoring import Score
 from bodyrep.testbed.conditions import SCENES
-from bodyrep.testbed.world import Frame, World
+from bodyrep.testbed.stage import Frame
+from bodyrep.testbed.world import World
 
 CHECKPOINTS = (2, 5, 10, 20, 50, 100, 200, 500, 1000)
 SHORT = 20  # touches, for the ablations and the shuffled control
@@ -45,7 +47,7 @@ class Outcome:
         ]
 
 
-def _teach(model: BodyModel, frames: list[Frame]) -> BodyModel:
+def teach(model: BodyModel, frames: Iterable[Frame]) -> BodyModel:
     for frame in frames:
         model.observe(**vars(frame))
     return model
@@ -62,7 +64,7 @@ def run(trial: Trial) -> Outcome:
             frames = list(world.tap())
             early += frames * (touches <= SHORT)
             for method, model in models.items():
-                _teach(model, frames)
+                teach(model, frames)
                 if touches in (*CHECKPOINTS, trial.touches):
                     scores[method][touches] = exam.score(model.field)
         touch = next(frame for frame in frames if frame.touched)
@@ -71,15 +73,15 @@ def run(trial: Trial) -> Outcome:
 
         short = min(SHORT, trial.touches)
         for cue in ("saliency", "touch"):
-            scores[f"without {cue}"] = {short: exam.score(_teach(BodyModel(ignore=[cue]), early).field)}
+            scores[f"without {cue}"] = {short: exam.score(teach(BodyModel(ignore=[cue]), early).field)}
         order = np.random.default_rng(trial.seed).permutation(len(early))
         shuffled = [replace(frame, joints=early[other].joints) for frame, other in zip(early, order, strict=True)]
-        scores["shuffled joints"] = {short: exam.score(_teach(BodyModel(), shuffled).field)}
+        scores["shuffled joints"] = {short: exam.score(teach(BodyModel(), shuffled).field)}
 
         if trial.long_runs:
             # The published model looks at nothing but the first frame of a touch, and the one before it.
             for touches in range(trial.touches + 1, PUBLISHED_TOUCHES + 1):
-                _teach(models["hebbian"], list(world.tap(only_onset=True)))
+                teach(models["hebbian"], list(world.tap(only_onset=True)))
                 if touches in CHECKPOINTS:
                     scores["hebbian"][touches] = exam.score(models["hebbian"].field)
             scores |= _after_dwelling(world)
@@ -92,5 +94,5 @@ def _after_dwelling(world: World) -> dict[str, dict[int, Score]]:
     for touches in range(ROAMING + DWELLING):
         frames = list(world.tap(share=1 if touches < ROAMING else CORNER))
         for model in models.values():
-            _teach(model, frames)
+            teach(model, frames)
     return {name: {ROAMING + DWELLING: world.exam().score(model.field)} for name, model in models.items()}

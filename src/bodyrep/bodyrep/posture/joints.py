@@ -96,9 +96,13 @@ class JointSpace:
             check_count(self.names + new)
             self.first[len(self.names) :][: len(new)] = vector(joints, new)
             self.names += new
+        row = self.row(joints)
+        self.low, self.high = np.fmin(self.low, row), np.fmax(self.high, row)
+        return row
+
+    def row(self, joints: Joints) -> np.ndarray:
         row = np.full(MAX_JOINTS, np.nan)
         row[: len(self.names)] = [joints.get(name, np.nan) for name in self.names]
-        self.low, self.high = np.fmin(self.low, row), np.fmax(self.high, row)
         return row
 
     def select(self, rows: np.ndarray, names: Sequence[str]) -> np.ndarray:

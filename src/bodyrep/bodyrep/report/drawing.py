@@ -1,11 +1,12 @@
 """Pictures of fields, salience and the posture map, as RGB arrays."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import cv2
 import numpy as np
 
 from bodyrep.posture.posture_map import Codebook
+from bodyrep.schema.bimodal import Attention
 from bodyrep.schema.field import Field
 from bodyrep.vision.attention import GRID
 
@@ -22,13 +23,16 @@ def _ring(picture: np.ndarray, centre: Sequence[float], radius: float, colour: S
     cv2.circle(picture, _fixed(centre), *_fixed([radius]), colour, width, cv2.LINE_AA, SUBPIXEL_BITS)
 
 
+def tinted(rgb: np.ndarray, values: np.ndarray, colour: np.ndarray) -> np.ndarray:
+    opacity = (0.7 / values.max() * values)[..., None]
+    return (rgb + opacity * (colour - rgb)).astype(np.uint8)
+
+
 def field_over(rgb: np.ndarray, field: Field | None) -> np.ndarray:
     """The frame with the field's density in yellow, a dot on its peak and a ring at its radius."""
     if field is None:
         return captioned(rgb, "not known", top=False)
-    opacity = (0.7 / field.density.max() * field.density)[..., None]
-    picture = (rgb + opacity * (FIELD_COLOUR - rgb)).astype(np.uint8)
-    line = max(rgb.shape[1] // 320, 1)
+    picture, line = tinted(rgb, field.density, FIELD_COLOUR), max(rgb.shape[1] // 320, 1)
     _ring(picture, field.peak, field.radius, WHITE, line)
     _ring(picture, field.peak, 1.6 * line, BLACK, cv2.FILLED)
     return picture
@@ -37,6 +41,15 @@ def field_over(rgb: np.ndarray, field: Field | None) -> np.ndarray:
 def with_truth(rgb: np.ndarray, pixel: Sequence[float]) -> np.ndarray:
     picture, line = rgb.copy(), max(rgb.shape[1] // 320, 1)
     cv2.drawMarker(picture, tuple(map(round, pixel)), GREEN, cv2.MARKER_CROSS, 9 * line, line)
+    return picture
+
+
+def with_responses(rgb: np.ndarray, attended: Iterable[Attention]) -> np.ndarray:
+    """A dot on each attended thing, in the colour of the bimodal neuron's response."""
+    picture = rgb.copy()
+    for attention in attended:
+        colour = heat(np.full((1, 1), 0.15 + 0.85 * attention.response, np.float32), (1, 1))[0, 0].tolist()
+        _ring(picture, attention.pixel, rgb.shape[1] / 80, colour, cv2.FILLED)
     return picture
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullFormatter, StrMethodFormatter
 
@@ -18,8 +19,13 @@ COLOURS = {"extremity": "#1f66b3", "hebbian": "#d9730d"}
 Curve = Mapping[int, Score]
 
 
-def _figure(width: float, height: float) -> Figure:
+def new_figure(width: float, height: float) -> Figure:
     return Figure((width, height), dpi=110, layout="constrained")
+
+
+def plain_ticks(*logarithmic: Axis) -> None:
+    for axis in logarithmic:
+        axis.set(major_formatter=StrMethodFormatter("{x:g}"), minor_formatter=NullFormatter())
 
 
 def picture_grid(
@@ -28,10 +34,12 @@ def picture_grid(
     """Each row of pictures beside its label."""
     first = next(iter(rows.values()))
     height = width / len(first) * first[0].shape[0] / first[0].shape[1] + (0.25 if titles else 0)
-    figure = _figure(width, height * len(rows))
+    figure = new_figure(width, height * len(rows))
     grid = figure.subplots(len(rows), len(first), squeeze=False)
     for row, (label, pictures) in enumerate(rows.items()):
         grid[row, 0].set_ylabel(label.strip())
+        for unused in grid[row, len(pictures) :]:
+            unused.set_axis_off()
         for column, picture in enumerate(pictures):
             grid[row, column].imshow(picture)
             grid[row, column].set(xticks=[], yticks=[], title=titles[row][column] if titles else "")
@@ -51,7 +59,7 @@ def saliency_channels(rgb: np.ndarray, percept: Percept, conspicuity: Mapping[st
 
 def posture_map(codebook: Codebook, effector: Effector, camera: Camera, size: tuple[int, int]) -> Figure:
     """Each unit as a small arm, as the camera would see it. Only this drawing uses the kinematics."""
-    figure = _figure(7.5, 7.5 * size[1] / size[0])
+    figure = new_figure(7.5, 7.5 * size[1] / size[0])
     for axes, prototype in zip(figure.subplots(codebook.side, codebook.side).flat, codebook.prototypes, strict=True):
         joints = dict(zip(codebook.names, prototype, strict=True))
         frames = effector.chain.frames(np.array([joints.get(name, 0.0) for name in effector.chain.names]))
@@ -64,7 +72,7 @@ def posture_map(codebook: Codebook, effector: Effector, camera: Camera, size: tu
 
 
 def learning_curves(curves: Mapping[str, Curve]) -> Figure:
-    figure = _figure(12, 4)
+    figure = new_figure(12, 4)
     for axes, measure in zip(figure.subplots(1, 2), ("error", "spread"), strict=True):
         for method, curve in curves.items():
             known = {touches: score for touches, score in sorted(curve.items()) if score.answered_percent > 50}
@@ -72,8 +80,7 @@ def learning_curves(curves: Mapping[str, Curve]) -> Figure:
             axes.plot(list(known), values, "-o", color=COLOURS[method], label=TITLES[method], markersize=4)
         axes.set(xscale="log", yscale="log", xlabel="touches", ylabel=f"{measure}, % of image width")
         axes.set(xlim=(1, 1.2 * max(max(curve) for curve in curves.values())), ylim=(0.2, 70))
-        for axis in (axes.xaxis, axes.yaxis):
-            axis.set(major_formatter=StrMethodFormatter("{x:g}"), minor_formatter=NullFormatter())
+        plain_ticks(axes.xaxis, axes.yaxis)
         axes.grid(which="both", alpha=0.25)
     axes.legend()
     return figure
@@ -81,13 +88,13 @@ def learning_curves(curves: Mapping[str, Curve]) -> Figure:
 
 def error_strips(errors: Mapping[str, Sequence[float]], touches: int) -> Figure:
     """Every run's error as a dot, and each group's median as a bar."""
-    figure = _figure(9, 0.3 * len(errors) + 0.8)
+    figure = new_figure(9, 0.3 * len(errors) + 0.8)
     axes = figure.subplots()
     for row, values in enumerate(errors.values()):
         axes.plot(values, row + np.linspace(-0.25, 0.25, len(values)), ".", color=COLOURS["extremity"], alpha=0.5)
         axes.plot(np.median(values), row, "k|", markersize=14, markeredgewidth=2)
     axes.set(xscale="log", xlabel=f"error after {touches} touches, % of image width", ylim=(len(errors), -1))
     axes.set_yticks(range(len(errors)), list(errors))
-    axes.xaxis.set(major_formatter=StrMethodFormatter("{x:g}"), minor_formatter=NullFormatter())
+    plain_ticks(axes.xaxis)
     axes.grid(which="both", axis="x", alpha=0.25)
     return figure

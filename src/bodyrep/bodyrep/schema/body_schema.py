@@ -12,10 +12,12 @@ from bodyrep.posture import som
 from bodyrep.posture.joints import Joints, JointSpace, measured
 from bodyrep.posture.posture_map import Codebook
 from bodyrep.schema import storage
+from bodyrep.schema.events import Event
 from bodyrep.schema.extremity.learner import ExtremityLearner
 from bodyrep.schema.field import Field
 from bodyrep.schema.hebbian import HebbianLearner
-from bodyrep.schema.learner import Learner, Size
+from bodyrep.schema.learner import Learner, Size, nested, within
+from bodyrep.schema.migrations import upgraded
 from bodyrep.schema.pairing import MAX_PARTS, Observation
 from bodyrep.settings import ModelSettings
 from bodyrep.threads import on_one_thread
@@ -41,21 +43,23 @@ class BodySchema:
             )
 
     @on_one_thread
-    def learn(self, observation: Observation, codebook: Codebook | None) -> None:
-        """`codebook` is the posture map's latest."""
+    def observe(self, observation: Observation, codebook: Codebook | None, learning: bool = True) -> list[Event]:
+        """`codebook` is the posture map's latest. Without `learning`, only notice a moved camera or a known tool."""
         self.check_size(observation.percept.size)
         if len(self.touches.keys() | observation.onsets) > MAX_PARTS:
             raise BodyrepError(f"A model holds at most {MAX_PARTS} parts.")
         known = self.space.moving
         if self.touches and (missing := [name for name in known if name not in observation.joints]):
             raise JointError(f"This model was learned with {', '.join(missing)}, which the robot does not report.")
+        if not learning:
+            return self.learner.observe(observation, self.space.row(observation.joints), False) if self.size else []
         row = self.space.record(observation.joints)
         self.size = observation.percept.size
         self.touches.update(observation.onsets)
         if codebook is not None and codebook is not self._considered and set(codebook.names) <= set(self.space.names):
             self._considered = codebook
             self._consider(codebook)
-        self.learner.learn(observation, row)
+        return self.learner.observe(observation, row, True)
 
     def _consider(self, codebook: Codebook) -> None:
         """Move to a reorganised posture map, unless it serves the stored postures clearly worse.
@@ -92,7 +96,7 @@ class BodySchema:
             "joints": self.space.names,
             "codebook": codebook and {"version": codebook.version, "joints": codebook.names},
         }
-        arrays = {f"learner.{name}": array for name, array in self.learner.to_arrays().items()}
+        arrays = nested("learner", self.learner.to_arrays())
         arrays["joint_ranges"] = np.array([self.space.first, self.space.low, self.space.high])
         if codebook:
             arrays["prototypes"] = codebook.prototypes
@@ -111,7 +115,7 @@ class BodySchema:
             schema.space.first, schema.space.low, schema.space.high = arrays["joint_ranges"]
             if book := header["codebook"]:
                 schema.learner.use(Codebook(book["version"], tuple(book["joints"]), arrays["prototypes"]))
-            schema.learner.restore({name.removeprefix("learner."): array for name, array in arrays.items()})
+            schema.learner.restore(upgraded(header["version"], stored.method, within("learner", arrays)))
         except (KeyError, IndexError, TypeError, ValueError) as error:
             raise ModelFileError(f"{path} is damaged: {type(error).__name__} {error}") from error
         if settings and settings.method != stored.method:

@@ -9,6 +9,7 @@ import numpy as np
 
 from bodyrep.vision.resampling import cell_positions
 
+AT_GRIP = 0.4  # of the density at a tool's tip
 COVERAGE = 0.9
 RADIUS_IN_SIGMAS = math.sqrt(-2 * math.log(1 - COVERAGE))
 
@@ -23,11 +24,13 @@ class Field:
     """The frames' (width, height)."""
     cells: np.ndarray | None = None
     """The field over a coarse grid, summing to 1. Without it the field is a round Gaussian."""
+    grip: tuple[float, float] | None = None
+    """While a tool is in use, where the bare fingertips are. The field then runs from there to the peak."""
 
     @classmethod
     def of_cells(cls, cells: np.ndarray, size: tuple[int, int]) -> "Field":
         share = cells.ravel() / cells.sum()
-        centres = _centres(cells, size)
+        centres = cell_centres(cells.shape, size)
         peak = centres[share.argmax()]
         away = np.linalg.norm(centres - peak, axis=1)
         order = away.argsort()
@@ -41,23 +44,31 @@ class Field:
         if self.cells is not None:
             density = cv2.resize(self.cells.astype(np.float32), self.size, interpolation=cv2.INTER_LINEAR)
         else:
-            sigma = self.radius / RADIUS_IN_SIGMAS
-            across, down = (
-                np.exp(-0.5 * ((np.arange(length) - centre) / sigma) ** 2).astype(np.float32)
-                for length, centre in zip(self.size, self.peak, strict=True)
-            )
-            density = np.outer(down, across)
-        return density / density.sum()
+            away, along = self.from_body(*(axis.astype(np.float32) for axis in np.ogrid[: self.size[1], : self.size[0]][::-1]))
+            density = np.exp(-0.5 * np.square(away / self.sigma)) * (1 - (1 - AT_GRIP) * along)
+        return (density / density.sum()).astype(np.float32)
+
+    @property
+    def sigma(self) -> float:
+        return self.radius / RADIUS_IN_SIGMAS
+
+    def from_body(self, u: np.ndarray, v: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """How far pixels are from the hand or the tool, and how far along the tool from its tip, from 0 to 1."""
+        right, down = u - self.peak[0], v - self.peak[1]
+        x, y = np.subtract(self.grip or self.peak, self.peak).tolist()
+        along = np.clip((right * x + down * y) / (x * x + y * y + 1e-9), 0, 1)
+        return np.hypot(right - along * x, down - along * y), along
 
     @property
     def spread(self) -> float:
-        """The root-mean-square distance of the field from its mean, in pixels."""
+        """The root-mean-square distance of the field from its mean, in pixels. A tool's shaft is left out."""
         if self.cells is None:
-            return math.sqrt(2) * self.radius / RADIUS_IN_SIGMAS
-        share, centres = self.cells.ravel(), _centres(self.cells, self.size)
+            return math.sqrt(2) * self.sigma
+        share, centres = self.cells.ravel(), cell_centres(self.cells.shape, self.size)
         return math.sqrt(share @ np.square(centres - share @ centres).sum(axis=1))
 
 
-def _centres(cells: np.ndarray, size: tuple[int, int]) -> np.ndarray:
-    across, down = np.meshgrid(cell_positions(cells.shape[1], size[0]), cell_positions(cells.shape[0], size[1]))
+def cell_centres(shape: tuple[int, ...], size: tuple[int, int]) -> np.ndarray:
+    """The pixel in the middle of each cell of a grid over the frame, row by row."""
+    across, down = np.meshgrid(cell_positions(shape[1], size[0]), cell_positions(shape[0], size[1]))
     return np.column_stack([across.ravel(), down.ravel()])

@@ -4,6 +4,7 @@ import numpy as np
 
 from bodyrep.posture.joints import MAX_JOINTS, Joints, JointSpace
 from bodyrep.posture.posture_map import Codebook
+from bodyrep.schema.events import Event
 from bodyrep.schema.field import Field
 from bodyrep.schema.learner import Arrays, Learner, Size
 from bodyrep.schema.pairing import Observation
@@ -51,12 +52,14 @@ class HebbianLearner(Learner):
         for part in np.unique(self._parts):
             self._apply(str(part), np.flatnonzero(self._parts == part))
 
-    def learn(self, observation: Observation, row: np.ndarray) -> None:
-        for part in sorted(observation.onsets):
+    def observe(self, observation: Observation, row: np.ndarray, learning: bool) -> list[Event]:
+        parts = [self.settings.working_part] if "touch" in self.settings.ignore else sorted(observation.onsets)
+        for part in parts if learning else ():
             self._rows = np.vstack([self._rows[1 - CAPACITY :], row])
             self._cells = np.append(self._cells[1 - CAPACITY :], observation.percept.attended_cell)
             self._parts = np.append(self._parts[1 - CAPACITY :], part)
             self._apply(part, np.array([-1]))
+        return []
 
     def _apply(self, part: str, touches: np.ndarray) -> None:
         if self.codebook is not None:

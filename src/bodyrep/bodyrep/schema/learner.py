@@ -1,18 +1,27 @@
 """What the body schema asks of a learner."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
 
 import numpy as np
 
 from bodyrep.posture.joints import Joints, JointSpace
 from bodyrep.posture.posture_map import Codebook
+from bodyrep.schema.events import Event
 from bodyrep.schema.field import Field
 from bodyrep.schema.pairing import Observation
 from bodyrep.settings import SchemaSettings
 
-Arrays = Mapping[str, np.ndarray]
+Arrays = dict[str, np.ndarray]
 Size = tuple[int, int]
+
+
+def nested(prefix: str, arrays: Arrays) -> dict[str, np.ndarray]:
+    return {f"{prefix}.{name}": array for name, array in arrays.items()}
+
+
+def within(prefix: str, arrays: Arrays) -> dict[str, np.ndarray]:
+    """Undo `nested`."""
+    return {name.removeprefix(f"{prefix}."): array for name, array in arrays.items() if name.startswith(f"{prefix}.")}
 
 
 class Learner(ABC):
@@ -27,8 +36,12 @@ class Learner(ABC):
         self.codebook = codebook
 
     @abstractmethod
-    def learn(self, observation: Observation, row: np.ndarray) -> None:
-        """`row` is the observation's posture in `space`."""
+    def observe(self, observation: Observation, row: np.ndarray, learning: bool) -> list[Event]:
+        """`row` is the observation's posture in `space`. Without `learning`, only notice what has changed."""
+
+    def facts(self) -> dict[str, str]:
+        """What a user may want to know of its state."""
+        return {}
 
     @abstractmethod
     def stored_rows(self) -> np.ndarray:

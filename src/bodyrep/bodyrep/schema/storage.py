@@ -14,8 +14,8 @@ import numpy as np
 from bodyrep.errors import ModelFileError
 
 FORMAT = "bodyrep-body-model"
-VERSION = 1
-MAX_BYTES = 256 * 2**20  # Unpacked. A full model has under 20 MB.
+VERSION = 2
+MAX_BYTES = 256 * 2**20  # Unpacked. A full model has under 60 MB.
 
 
 def write(path: Path, header: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> None:
@@ -52,8 +52,9 @@ def read(path: Path) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
         raise ModelFileError(f"Cannot read the model {path}: {error.strerror or error}.") from error
     except (ValueError, EOFError, MemoryError, RuntimeError, zipfile.BadZipFile, zlib.error) as error:
         raise ModelFileError(f"{path} is damaged, or is no bodyrep model: {error}.") from error
-    if header.get("version") != VERSION:
+    if header.get("version") not in range(1, VERSION + 1):
         raise ModelFileError(
-            f"{path} has format version {header.get('version')}, and this bodyrep reads {VERSION}. Update bodyrep."
+            f"{path} has format version {header.get('version')}, and this bodyrep reads up to {VERSION}. "
+            "Update bodyrep."
         )
     return header, arrays

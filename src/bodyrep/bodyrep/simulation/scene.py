@@ -1,9 +1,11 @@
 """A table, a camera, a target and an arm, as numbers."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import yaml
+from numpy.typing import ArrayLike
 
 from bodyrep.posture.joints import Joints, vector
 from bodyrep.simulation.kinematics import Chain, pose
@@ -23,6 +25,11 @@ class Camera:
         seen = (points - self.pose[:3, 3]) @ self.pose[:3, :3]
         focal_length = size[0] / 2 / np.tan(self.horizontal_fov / 2)
         return (np.array(size) - 1) / 2 - focal_length * seen[..., 1:] / seen[..., :1]
+
+    def point_at(self, pixel: ArrayLike, depth: float, size: tuple[int, int]) -> np.ndarray:
+        """Undo `project`."""
+        slopes = ((np.array(size) - 1) / 2 - pixel) * np.tan(self.horizontal_fov / 2) / (size[0] / 2)
+        return self.pose[:3, 3] + self.pose[:3, :3] @ [1, *slopes] * depth
 
 
 @dataclass(frozen=True)
@@ -64,9 +71,12 @@ class Scene:
     """The pose of the rake on its rack, where the zero posture grips it."""
     above_rack: np.ndarray
     above_table: np.ndarray
-    table_height: float
     target_radius: float
     target_height: float
+    fixed_targets: np.ndarray
+    """The tops of the two that case 5 adds."""
+    table: dict[str, Any]
+    """As in the file."""
 
     @classmethod
     def parse(cls, scene_yaml: str, arm_urdf: str, rake_urdf: str) -> "Scene":
@@ -86,10 +96,15 @@ class Scene:
             grip.frames(np.zeros(len(grip.names)))[-1],
             np.array(arm["above_rack"]),
             np.array(arm["above_table"]),
-            numbers["table"]["height"],
             target["radius"],
             target["height"],
+            np.array([[*place, top] for place in target["fixed"]]),
+            numbers["table"],
         )
+
+    @property
+    def table_height(self) -> float:
+        return self.table["height"]
 
     def effector(self, tool: bool) -> Effector:
         return self.tool if tool else self.hand

@@ -3,6 +3,7 @@
 import functools
 import importlib.metadata
 import xml.etree.ElementTree as ET
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -19,6 +20,7 @@ from bodyrep.simulation.scene import Effector
 OWN = "bodyrep"
 TUNED_ON = (OWN, "ur5", "kinova", "panda")
 HELD_OUT = ("so101", "z1", "baxter", "pr2")
+ARMS = {"held-out": HELD_OUT, "tuned-on": TUNED_ON, "all": TUNED_ON + HELD_OUT, "none": ()}
 
 TIP = "fingertips"
 MOUNT = (0.02, 0.0, 0.0)  # [m] where a maker's arm stands, and how far above the table
@@ -33,6 +35,13 @@ class Arm:
     meshes: dict[str, bytes]
     effector: Effector
     held: dict[str, float]
+    tip_link: str = TIP
+
+    def repainted(self, paints: Mapping[str, Sequence[float]]) -> "Arm":
+        robot = ET.fromstring(self.urdf)
+        for name, rgb in paints.items():
+            robot.findall(f"material[@name='{name}']/color")[0].set("rgba", _text([*rgb, 1]))
+        return replace(self, urdf=ET.tostring(robot, "unicode"))
 
 
 @functools.cache
@@ -68,6 +77,14 @@ def load_arm(name: str) -> Arm:
     region = np.column_stack([REGION, hand.region[:, 2]])
     postures = {key: np.array(entry[key]) for key in ("rest", "variety")}
     return Arm(urdf, meshes, replace(hand, chain=Chain.from_urdf(urdf, TIP), region=region, **postures), held)
+
+
+def with_rake() -> Arm:
+    """Our own arm, holding the rake of the Gazebo scene."""
+    robot = ET.fromstring(load_arm(OWN).urdf)
+    robot.extend(part for part in ET.fromstring(expand(PACKAGED / "urdf/rake.urdf.xacro")) if part.tag != "material")
+    _add_joint(robot, "grip", "rake", [0, 0, 0])
+    return Arm(ET.tostring(robot, "unicode"), {}, read_scene().tool, {}, "rake_tip")
 
 
 def _maker_file(name: str) -> Path:

@@ -17,6 +17,8 @@ class Conditions:
     target: bool = True
     guided: bool = False
     """A person holds the arm by its wrist, and moves it."""
+    gaze: bool = False
+    """The camera is on a neck that pans and tilts."""
 
 
 SCENES = {

@@ -15,6 +15,7 @@ BOX, SPHERE, CAPSULE, CYLINDER = (
 )
 TEXTURE_SIDE = 128
 DISTRACTORS = 3
+TOOL_LENGTHS = {"stick": (0.055, 0.075), "rake": (0.11, 0.14)}  # [m]
 LIMB = 0.24  # [m] a person's upper arm or forearm, at the scene's scale
 
 
@@ -22,14 +23,14 @@ def random_colour(rng: np.random.Generator, saturation: float = 1.0, darkest: fl
     return [*colorsys.hsv_to_rgb(rng.random(), saturation * rng.random(), rng.uniform(darkest, 0.95)), 1.0]
 
 
-def _add(body: mujoco.MjsBody, kind: int, size: list[float], rgba: list[float], **details: object) -> mujoco.MjsGeom:
+def add_shape(body: mujoco.MjsBody, kind: int, size: list[float], rgba: list[float], **details: object) -> mujoco.MjsGeom:
     return body.add_geom(type=kind, size=[*size, 0, 0][:3], rgba=rgba, contype=0, conaffinity=0, **details)
 
 
 def _add_surface(
     spec: mujoco.MjSpec, rng: np.random.Generator, textured: bool, size: list[float], at: list[float]
 ) -> None:
-    geom = _add(spec.worldbody, BOX, size, random_colour(rng, 0.5, 0.3), pos=at)
+    geom = add_shape(spec.worldbody, BOX, size, random_colour(rng, 0.5, 0.3), pos=at)
     if textured:
         octaves = [rng.normal(size=(*rng.integers(cells, 3 * cells, 2), 3)) for cells in (2, 6, 20)]
         noise = sum(cv2.resize(octave, (TEXTURE_SIDE,) * 2, interpolation=rng.choice(3)) for octave in octaves)
@@ -53,15 +54,30 @@ def add_room(spec: mujoco.MjSpec, scene: Scene, conditions: Conditions, rng: np.
         in_the_way = x < 0.44 and abs(y) < 0.22
         size = [*rng.uniform(0.008, 0.03, 2), 0.002 if in_the_way else rng.uniform(0.005, 0.03)]
         turn = [1, 0, 0, rng.uniform(-1, 1)]
-        _add(spec.worldbody, BOX, size, random_colour(rng), pos=[x, y, top + size[2]], quat=turn)
+        add_shape(spec.worldbody, BOX, size, random_colour(rng), pos=[x, y, top + size[2]], quat=turn)
 
 
-def add_target(spec: mujoco.MjSpec, scene: Scene, conditions: Conditions, rng: np.random.Generator) -> None:
+def add_target(spec: mujoco.MjSpec, scene: Scene, rgba: list[float], name: str = "target") -> mujoco.MjsBody:
     """Its body's origin is the middle of its top."""
     half = scene.target_height / 2
-    rgba = random_colour(rng) if conditions.target else [0.0] * 4
-    body = spec.worldbody.add_body(name="target", mocap=True)
-    _add(body, CYLINDER, [scene.target_radius, half], rgba, pos=[0, 0, -half], name="target")
+    body = spec.worldbody.add_body(name=name, mocap=True)
+    add_shape(body, CYLINDER, [scene.target_radius, half], rgba, pos=[0, 0, -half], name=name)
+    return body
+
+
+def add_tools(hand: mujoco.MjsBody, ahead: np.ndarray, rng: np.random.Generator) -> dict[str, np.ndarray]:
+    """A stick and a rake that stand out of the fingertips, a little askew. Returns each one's tip."""
+    tips = {}
+    for name, lengths in TOOL_LENGTHS.items():
+        direction = ahead + rng.uniform(-0.15, 0.15, 3)
+        tips[name] = tip = rng.uniform(*lengths) * direction / np.linalg.norm(direction)
+        tool, rgba = hand.add_body(name=name), random_colour(rng)
+        add_shape(tool, CYLINDER, [rng.uniform(0.004, 0.006)], rgba, fromto=[*(-0.2 * tip), *tip])
+        if name == "rake":
+            side = np.cross(tip, rng.normal(size=3))
+            side *= 0.022 / np.linalg.norm(side)
+            add_shape(tool, CYLINDER, [0.005], rgba, fromto=[*(0.97 * tip - side), *(0.97 * tip + side)])
+    return tips
 
 
 class Distractors:
@@ -70,7 +86,7 @@ class Distractors:
     def __init__(self, spec: mujoco.MjSpec, scene: Scene, rng: np.random.Generator) -> None:
         shapes = (SPHERE, [0.022]), (BOX, [0.025, 0.02, 0.03]), (CAPSULE, [0.018, 0.09])
         for index, (kind, size) in enumerate(shapes):
-            _add(spec.worldbody.add_body(name=f"distractor{index}", mocap=True), kind, size, random_colour(rng))
+            add_shape(spec.worldbody.add_body(name=f"distractor{index}", mocap=True), kind, size, random_colour(rng))
         self._centres = np.array([[0.33, 0, 0.03], [0.48, 0, 0.04], [0.25, rng.choice([-0.3, 0.3]), 0.12]])
         self._centres[:, 2] += scene.table_height
         self._swings = np.array([[0.2, 0.28, 0], [0.08, 0.28, 0], [0.25, 0.06, 0.03]])
@@ -87,11 +103,11 @@ class Guide:
     def __init__(self, spec: mujoco.MjSpec, scene: Scene, rng: np.random.Generator) -> None:
         sleeve, skin = random_colour(rng), [*np.array([0.9, 0.68, 0.55]) * rng.uniform(0.45, 1), 1.0]
         upper, lower = (spec.worldbody.add_body(name=name, mocap=True) for name in ("guide_upper", "guide_lower"))
-        _add(upper, CAPSULE, [0.028, LIMB / 2], sleeve, pos=[0, 0, LIMB / 2])
-        _add(lower, CAPSULE, [0.021, LIMB / 3], sleeve if rng.random() < 0.5 else skin, pos=[0, 0, LIMB / 3])
-        _add(lower, CAPSULE, [0.015, LIMB / 6], skin, pos=[0, 0, 0.75 * LIMB])
-        _add(lower, SPHERE, [0.027], skin, pos=[0, 0, LIMB - 0.02])
-        _add(spec.worldbody.add_body(name="guide_torso", mocap=True), CAPSULE, [0.09, 0.14], sleeve)
+        add_shape(upper, CAPSULE, [0.028, LIMB / 2], sleeve, pos=[0, 0, LIMB / 2])
+        add_shape(lower, CAPSULE, [0.021, LIMB / 3], sleeve if rng.random() < 0.5 else skin, pos=[0, 0, LIMB / 3])
+        add_shape(lower, CAPSULE, [0.015, LIMB / 6], skin, pos=[0, 0, 0.75 * LIMB])
+        add_shape(lower, SPHERE, [0.027], skin, pos=[0, 0, LIMB - 0.02])
+        add_shape(spec.worldbody.add_body(name="guide_torso", mocap=True), CAPSULE, [0.09, 0.14], sleeve)
         self._height = scene.table_height
 
     def stand(self, data: mujoco.MjData, place: np.ndarray) -> None:

@@ -33,12 +33,9 @@ class Saliency:
     @on_one_thread
     def compute(self, rgb: np.ndarray) -> np.ndarray:
         """Take uint8 (height, width, 3) RGB; return a float32 map in [0, 1] whose equal cells cover the frame."""
-        check_frame(rgb)
-        if self._pyramid is None or self._pyramid.frame_shape != rgb.shape:
-            self._pyramid = Pyramid(rgb.shape, self._planes[self.channels[-1]].stop)
-            self._previous = None
-        self._fill(self._pyramid, rgb)
-        contrast = self._pyramid.contrast()
+        pyramid = self._pyramid_for(rgb)
+        self._fill(pyramid, rgb)
+        contrast = pyramid.contrast()
         if "orientation" in self._planes:
             oriented = contrast[self._planes["orientation"]]
             oriented *= uniqueness(oriented)
@@ -49,9 +46,19 @@ class Saliency:
         self.conspicuity = dict(zip(self.channels, maps / highest, strict=True))
         return salience / highest
 
+    def remember(self, rgb: np.ndarray) -> None:
+        """Take a frame only as the one before the next, which is far quicker than `compute`."""
+        *_, self._previous = _colours(self._pyramid_for(rgb), rgb)
+
+    def _pyramid_for(self, rgb: np.ndarray) -> Pyramid:
+        check_frame(rgb)
+        if self._pyramid is None or self._pyramid.frame_shape != rgb.shape:
+            self._pyramid = Pyramid(rgb.shape, self._planes[self.channels[-1]].stop)
+            self._previous = None
+        return self._pyramid
+
     def _fill(self, pyramid: Pyramid, rgb: np.ndarray) -> None:
-        red, green, blue = np.multiply(pyramid.finest_colours(rgb), np.float32(1 / 255))
-        intensity = (red + green + blue) * np.float32(1 / 3)
+        red, green, blue, intensity = _colours(pyramid, rgb)
         change = intensity - (intensity if self._previous is None else self._previous)
         self._previous = intensity
 
@@ -70,3 +77,8 @@ class Saliency:
             if "orientation" in out and level in CENTRES:  # The surround levels blur the coarsest energy.
                 features.gabor_energy(intensity, pyramid.levels[level][self._planes["orientation"]])
                 intensity = cv2.pyrDown(intensity)
+
+
+def _colours(pyramid: Pyramid, rgb: np.ndarray) -> tuple[np.ndarray, ...]:
+    red, green, blue = np.multiply(pyramid.finest_colours(rgb), np.float32(1 / 255))
+    return red, green, blue, (red + green + blue) * np.float32(1 / 3)

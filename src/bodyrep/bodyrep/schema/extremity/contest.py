@@ -6,7 +6,7 @@ import numpy as np
 
 from bodyrep.schema.extremity import following
 from bodyrep.schema.extremity.ends import HEADING, POINT, SALIENCE
-from bodyrep.schema.extremity.regression import Basis, solve
+from bodyrep.schema.extremity.regression import Basis, Kernel, solve
 from bodyrep.schema.extremity.sightings import Sightings
 
 START_HEADINGS = 8
@@ -16,7 +16,7 @@ SCALES = np.geomspace(0.1, 0.02, 7)  # [image widths]
 
 # What each cue adds to the logarithm of a track's support.
 TRAVEL = 0.2
-LEADING = 0.9
+LEADING = 1.4
 CONSPICUOUS = 0.3
 FEW_TOUCHES = 3  # The last moves before so few say little.
 
@@ -34,16 +34,16 @@ class Contest:
 
 def compete(sightings: Sightings, incumbent: np.ndarray | None) -> Contest:
     """Grow a track from the ends that point each way, and one from what the `incumbent` expects; score them all."""
-    ends, basis = sightings.ends, Basis.spanning(sightings.postures, FEATURES)
+    ends, basis = sightings.ends, Basis.spanning(sightings.postures, FEATURES, Kernel.even(sightings.postures.shape[1]))
     angles = np.arange(START_HEADINGS) * 2 * np.pi / START_HEADINGS
     agreement = np.moveaxis(ends[..., HEADING] @ np.array([np.cos(angles), np.sin(angles)], np.float32), -1, 0)
     prominence = following.prominence(ends)
     starts = [prominence, *(prominence * np.exp(START_SHARPNESS * (agreement - 1)))]
     if incumbent is not None:
         starts.append(following.affinities(ends, incumbent, SCALES[-1]))
-    rows = following.design(sightings, basis)
-    affinity, fitted = following.anneal(sightings, rows, np.array(starts), SCALES)
-    weights, _ = solve(rows, *following.equations(sightings, affinity, fitted, SCALES[-1]))
+    equations = following.Equations.of(sightings, basis)
+    affinity, equations = following.anneal(ends, equations, np.array(starts), SCALES, SCALES[-1])
+    weights, _ = solve(equations.features, equations.targets, equations.precisions)
     scores = _scores(sightings, basis, weights, affinity)
     order = np.argsort(-scores)
     return Contest(basis, weights[order], scores[order])

@@ -3,6 +3,8 @@
 Each function takes one track, or several along a leading axis. Lengths are in image widths.
 """
 
+from dataclasses import dataclass, field, replace
+
 import numpy as np
 
 from bodyrep.schema.extremity.ends import HEADING, POINT, SALIENCE, STRENGTH
@@ -13,7 +15,7 @@ from bodyrep.schema.extremity.sightings import Sightings
 MIDDLE = np.array([0.5, 0.375, 0, 0])
 """The prior mean of what a track predicts: a point and a heading."""
 
-HEADING_SHARPNESS = 3.0
+HEADING_SHARPNESS = 2.0
 STRENGTH_POWER = 1.5
 SALIENCE_POWER = 0.5
 USUAL_SALIENCE = 0.6
@@ -49,46 +51,64 @@ def choose(ends: np.ndarray, affinity: np.ndarray) -> tuple[np.ndarray, np.ndarr
     return chosen, total / (total + CLUTTER)
 
 
-def design(sightings: Sightings, basis: Basis) -> np.ndarray:
-    """One row for where the end is in each sighting, then one for how it moved since the frame before."""
-    features = basis(sightings.postures)
-    return np.vstack([features, features - basis(sightings.previous)])
+@dataclass(frozen=True)
+class Equations:
+    """One row for where the end is in each sighting, then one for each sighting that saw the body move."""
 
+    features: np.ndarray
+    samples: np.ndarray
+    """The sighting that each row is from."""
+    importance: np.ndarray
+    """Of each sighting."""
+    motion: np.ndarray
+    targets: np.ndarray = field(default_factory=lambda: np.empty(0))
+    precisions: np.ndarray = field(default_factory=lambda: np.empty(0))
 
-def equations(
-    sightings: Sightings, affinity: np.ndarray, fitted: np.ndarray | None, noise: float
-) -> tuple[np.ndarray, np.ndarray]:
-    """The targets and precisions of the rows of `design`. `fitted` is the last fit's value for each row."""
-    chosen, trust = choose(sightings.ends, affinity)
-    count, motion = len(sightings), sightings.motion
-    where = chosen if fitted is None else MIDDLE + fitted[..., :count, :]
-    hand = (where[..., POINT] - HAND_BEHIND * where[..., HEADING]).astype(np.float32)[..., None, :]
-    on_hand = motion[..., TRUSTED] * np.exp(_squares(motion[..., PLACE], hand) / (-2 * HAND_REACH**2))
-    if fitted is not None:
-        foreseen = fitted[..., count:, None, POINT].astype(np.float32)
-        on_hand /= 1 + _squares(motion[..., SHIFT], foreseen) / MOTION_OUTLIER**2
-    features = on_hand.sum(axis=-1) + 1e-9
-    shifts = np.zeros((*features.shape, len(MIDDLE)))
-    shifts[..., POINT] = (on_hand[..., None, :] @ motion[..., SHIFT])[..., 0, :] / features[..., None]
+    @classmethod
+    def of(cls, sightings: Sightings, basis: Basis) -> "Equations":
+        moved = sightings.motion[..., TRUSTED].any(axis=1)
+        features = basis(sightings.postures)
+        # Outlines at near postures share their faults. Where motion links them, count them as the one view they are.
+        step = np.linalg.norm(sightings.postures - sightings.previous, axis=1)
+        novelty = np.where(moved, np.clip(np.square(step / INDEPENDENT_STEP), 0.03, 1), 1)
+        return cls(
+            np.vstack([features, features[moved] - basis(sightings.previous[moved])]),
+            np.concatenate([np.arange(len(moved)), np.flatnonzero(moved)]),
+            novelty * np.where(sightings.onsets, ONSET_WEIGHT, 1),
+            sightings.motion[moved],
+        )
 
-    # Outlines at near postures share their faults. Where motion links them, count them as the one view they are.
-    step = np.linalg.norm(sightings.postures - sightings.previous, axis=1)
-    novelty = np.where(motion[..., TRUSTED].any(axis=1), np.clip(np.square(step / INDEPENDENT_STEP), 0.03, 1), 1)
-    of_places = trust * novelty * np.where(sightings.onsets, ONSET_WEIGHT, 1) / noise**2
-    of_shifts = features / (features + 1) / (MOTION_NOISE**2 + MOTION_SHARE**2 * np.square(shifts).sum(axis=-1))
-    return np.concatenate([chosen[..., :4] - MIDDLE, shifts], axis=-2), np.concatenate([of_places, of_shifts], axis=-1)
+    def filled(self, ends: np.ndarray, affinity: np.ndarray, fitted: np.ndarray | None, noise: float) -> "Equations":
+        """With the ends that `affinity` favours as targets. `fitted` is the last fit's value for each row."""
+        chosen, trust = choose(ends, affinity)
+        count, motion = len(ends), self.motion
+        where = (chosen if fitted is None else MIDDLE + fitted[..., :count, :])[..., self.samples[count:], :]
+        hand = (where[..., POINT] - HAND_BEHIND * where[..., HEADING]).astype(np.float32)[..., None, :]
+        on_hand = motion[..., TRUSTED] * np.exp(_squares(motion[..., PLACE], hand) / (-2 * HAND_REACH**2))
+        if fitted is not None:
+            foreseen = fitted[..., count:, None, POINT].astype(np.float32)
+            on_hand /= 1 + _squares(motion[..., SHIFT], foreseen) / MOTION_OUTLIER**2
+        features = on_hand.sum(axis=-1) + 1e-9
+        shifts = np.zeros((*features.shape, len(MIDDLE)))
+        shifts[..., POINT] = (on_hand[..., None, :] @ motion[..., SHIFT])[..., 0, :] / features[..., None]
+        of_shifts = features / (features + 1) / (MOTION_NOISE**2 + MOTION_SHARE**2 * np.square(shifts).sum(axis=-1))
+        return replace(
+            self,
+            targets=np.concatenate([chosen[..., :4] - MIDDLE, shifts], axis=-2),
+            precisions=np.concatenate([trust * self.importance / noise**2, of_shifts], axis=-1),
+        )
 
 
 def anneal(
-    sightings: Sightings, rows: np.ndarray, affinity: np.ndarray, scales: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
+    ends: np.ndarray, equations: Equations, affinity: np.ndarray, scales: np.ndarray, noise: float
+) -> tuple[np.ndarray, Equations]:
     """Alternate between fitting the chosen ends and choosing again. No sighting votes for itself."""
     fitted = None
     for scale in scales:
-        fitted = left_out(rows, *equations(sightings, affinity, fitted, scale))
-        affinity = affinities(sightings.ends, MIDDLE + fitted[..., : len(sightings), :], scale)
-    assert fitted is not None
-    return affinity, fitted
+        equations = equations.filled(ends, affinity, fitted, scale)
+        fitted = left_out(equations.features, equations.targets, equations.precisions)
+        affinity = affinities(ends, MIDDLE + fitted[..., : len(ends), :], scale)
+    return affinity, equations.filled(ends, affinity, fitted, noise)
 
 
 def _squares(points: np.ndarray, others: np.ndarray) -> np.ndarray:

@@ -1,22 +1,41 @@
 """One way that the body can look, such as bare or holding a rake: its sightings, and the track through them."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from bodyrep.posture.joints import JointSpace
 from bodyrep.posture.posture_map import Codebook
-from bodyrep.schema.extremity.ends import POINT, STRENGTH
-from bodyrep.schema.extremity.regression import Basis, Regression
+from bodyrep.schema.extremity.ends import HEADING, POINT, STRENGTH
+from bodyrep.schema.extremity.regression import Basis, Kernel
 from bodyrep.schema.extremity.sightings import Sightings
 from bodyrep.schema.extremity.working_end import WorkingEnd
 from bodyrep.schema.learner import Arrays
 
-FOUND_WITHIN = 0.04  # [image widths]
 CAPACITY = 800
 FEWEST = 6
 GROWTH = 0.12  # Fit again once the sightings have grown by this share,
 FEWEST_NEW = 6  # and by this many.
 FITS_PER_SEARCH = 4
 SETTLED = 70  # With fewer sightings, every fit lets all tracks compete.
+LATEST = 150  # What is usual is judged from so many sightings.
+FOUND_WITHIN = 2.7  # standard deviations
+
+# In image widths.
+NEAR = 0.022
+VAGUE = 0.05
+LONGEST_TOOL = 0.4
+TOOL_CONE = 0.75  # The cosine of the angle from the heading within which a tool may point.
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """How one sighting bears on a guise."""
+
+    found: bool
+    """An end lay where the guise expected one."""
+    beyond: float
+    """How far past that the farthest end lay which could be a tool's."""
 
 
 class Guise:
@@ -24,9 +43,14 @@ class Guise:
         self.sightings = sightings
         self.names: tuple[str, ...] = ()
         self.end: WorkingEnd | None = None
+        self.usually_found, self.usually_beyond = 0.0, 0.0
         self._space = space
         self._new: list[Sightings] = []
         self._fits = 0
+
+    @property
+    def predicts(self) -> bool:
+        return self.end is not None and self.end.predicts
 
     @property
     def due(self) -> bool:
@@ -37,8 +61,10 @@ class Guise:
         self._new.append(sighting)
 
     def forget_latest(self, count: int) -> None:
-        self.store(None)
-        self.sightings = self.sightings[: max(len(self.sightings) - count, 1)]
+        kept = len(self._new) - count
+        self._new = self._new[: max(kept, 0)]
+        if kept < 0:
+            self.sightings = self.sightings[: max(len(self.sightings) + kept, 1)]
 
     def store(self, codebook: Codebook | None) -> None:
         """Past its capacity the store drops the oldest sightings of the fullest posture units."""
@@ -62,34 +88,55 @@ class Guise:
         else:
             self.end = WorkingEnd.search(usable, incumbent)
         self.names = names
+        self._note_the_usual()
 
-    def agrees_with(self, sighting: Sightings) -> bool | None:
-        """Whether an end lies where this guise expects one. None if it has no sharp expectation."""
-        if self.end is None or not sighting.ends[0, 0, STRENGTH]:
-            return None
-        (point,), (deviation,) = self.end.locate(self._space.select(sighting.postures, self.names))
-        if deviation > FOUND_WITHIN:
-            return None
-        return bool(np.linalg.norm(sighting.ends[0, :, POINT] - point, axis=1).min() < FOUND_WITHIN + deviation)
+    def _note_the_usual(self) -> None:
+        if verdicts := list(filter(None, self.judge(self.sightings[-LATEST:]))):
+            self.usually_found = float(np.mean([verdict.found for verdict in verdicts]))
+            self.usually_beyond = float(np.quantile([verdict.beyond for verdict in verdicts], 0.8))
+
+    def judge(self, sightings: Sightings) -> list[Verdict | None]:
+        """None for a sighting without ends, or at a posture for which the guise has no sharp expectation."""
+        if self.end is None:
+            return [None] * len(sightings)
+        expected, deviations = self.end.foresee(self._space.select(sightings.postures, self.names))
+        ends, heading = sightings.ends, expected[:, HEADING, None]
+        offsets = ends[..., POINT] - expected[:, None, POINT]
+        away = np.where(ends[..., STRENGTH] > 0, np.linalg.norm(offsets, axis=2), np.inf)
+        ahead = (offsets @ heading)[..., 0]
+        toollike = (ahead > TOOL_CONE * away) & (away < LONGEST_TOOL) & ((ends[..., HEADING] @ heading)[..., 0] > 0.3)
+        found, beyond = away.min(axis=1) < np.clip(FOUND_WITHIN * deviations, NEAR, VAGUE), (ahead * toollike).max(axis=1)
+        judged = (deviations < VAGUE) & (ends[:, 0, STRENGTH] > 0)
+        return [Verdict(*values) if sure else None for sure, *values in zip(judged, found, beyond, strict=True)]
+
+    def offset_from(self, other: "Guise") -> tuple[float, float]:
+        """How far this guise's end lies ahead of the other's, and how far away in all, where it has lately been."""
+        assert self.end
+        assert other.end
+        rows = self.sightings.postures[-LATEST:]
+        ours, _ = self.end.foresee(self._space.select(rows, self.names))
+        theirs, _ = other.end.foresee(self._space.select(rows, other.names))
+        offsets = (ours - theirs)[:, POINT]
+        ahead = (offsets * (ours + theirs)[:, HEADING] / 2).sum(axis=1)
+        return float(np.median(ahead)), float(np.median(np.linalg.norm(offsets, axis=1)))
 
     def to_arrays(self) -> Arrays:
         arrays = {**vars(Sightings.joined([self.sightings, *self._new])), "stored": np.array(len(self.sightings))}
         if self.end is None:
             return arrays
-        regression = self.end.regression
-        fit = {"weights": regression.weights, "covariance": regression.covariance, **vars(regression.basis)}
-        return {**arrays, **fit, "joints": np.array(self.names), "errors": np.array([self.end.scatter, self.end.doubt])}
+        basis = self.end.basis
+        fit = {**vars(self.end), **vars(basis), **vars(basis.kernel), "joints": self.names}
+        return arrays | {name: np.asarray(value) for name, value in fit.items() if name not in ("basis", "kernel")}
 
     @classmethod
     def from_arrays(cls, space: JointSpace, arrays: Arrays) -> "Guise":
-        sightings, stored = (
-            Sightings(*(arrays[name] for name in Sightings.__dataclass_fields__)),
-            int(arrays["stored"]),
-        )
+        sightings, stored = Sightings(*(arrays[name] for name in Sightings.__dataclass_fields__)), int(arrays["stored"])
         guise = cls(space, sightings[:stored])
         guise._new = [sightings[index : index + 1] for index in range(stored, len(sightings))]
         if "joints" in arrays:
-            basis = Basis(arrays["centres"], arrays["whitening"])
-            guise.end = WorkingEnd(Regression(basis, arrays["weights"], arrays["covariance"]), *arrays["errors"])
+            basis = Basis(Kernel(arrays["levers"], float(arrays["length"])), arrays["centres"], arrays["whitening"])
+            errors = float(arrays["offset"]), float(arrays["doubt"])
+            guise.end = WorkingEnd(basis, arrays["track"], arrays["tip"], arrays["covariance"], *errors)
             guise.names = tuple(arrays["joints"].tolist())
+            guise._note_the_usual()
         return guise

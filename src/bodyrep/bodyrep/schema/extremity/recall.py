@@ -12,8 +12,14 @@ STEPS = 8
 NUDGE = 1e-3  # [rad]
 
 
-def posture_for(point: np.ndarray, end: WorkingEnd, known: np.ndarray, seeds: np.ndarray) -> np.ndarray | None:
-    """Start from the best of `seeds`, and move as the `known` postures vary, within their range."""
+def posture_for(
+    point: np.ndarray, end: WorkingEnd, known: np.ndarray, seeds: np.ndarray, held: np.ndarray
+) -> np.ndarray | None:
+    """Start from the best of `seeds`, and move as the `known` postures vary, within their range.
+
+    Joints for which `held` is not NaN stay there.
+    """
+    known, seeds = (np.where(np.isnan(held), postures, held) for postures in (known, seeds))
     if np.linalg.norm(end.locate(known)[0] - point, axis=1).min() > NEAR_KNOWN:
         return None
     places, deviations = end.locate(seeds)

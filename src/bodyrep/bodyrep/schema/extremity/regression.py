@@ -6,33 +6,70 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 LENGTH = 2.0  # [rad] Over such a turn, a limb's image path is no longer straight.
-AMPLITUDE = 0.6  # [image widths]
+EVEN_LEVER = 0.6  # [image widths] A stiff prior, for when it is not yet known what is followed.
+LONGEST_LEVER = 2.0  # [image widths]
+LEVERS_KNOWN = (15, 50)  # samples: not at all, and fully
+RIDGE = 0.01  # [rad²]
+SHORTEST_LEVER = 0.08  # of the longest
 JITTER = 1e-8
+FOLDS = 4
+BLOCK = 6  # samples
 
 
-def _kernel(postures: np.ndarray, centres: np.ndarray) -> np.ndarray:
-    return np.exp(cdist(postures, centres, "sqeuclidean") / (-2 * LENGTH**2))
+@dataclass(frozen=True)
+class Kernel:
+    """As in a chain of links, a joint with a short lever moves the point little, whatever the other joints do."""
+
+    levers: np.ndarray
+    """For each joint, in image widths."""
+    length: float
+
+    @classmethod
+    def even(cls, joints: int) -> "Kernel":
+        return cls(np.full(joints, EVEN_LEVER), LENGTH)
+
+    @classmethod
+    def suiting(cls, postures: np.ndarray, points: np.ndarray) -> "Kernel":
+        varying = postures - postures.mean(axis=0)
+        slopes = np.linalg.solve(varying.T @ varying + RIDGE * np.eye(postures.shape[1]), varying.T @ points)
+        levers = np.linalg.norm(slopes, axis=1) + 1e-9
+        known = np.interp(len(postures), LEVERS_KNOWN, (0, 1))
+        suited = LONGEST_LEVER * np.maximum(levers / levers.max(), SHORTEST_LEVER)
+        return cls(suited**known * EVEN_LEVER ** (1 - known), LENGTH)
+
+    def __call__(self, postures: np.ndarray, centres: np.ndarray) -> np.ndarray:
+        """A sum of bells: over the joint with the longest lever, over the two longest, and so on."""
+        order = np.argsort(-self.levers)
+        shares = -np.diff(np.square(self.levers[order]), append=0)
+        squares = np.square(postures.T[order, :, None] - centres.T[order, None, :]).cumsum(axis=0)[shares > 0]
+        return np.tensordot(shares[shares > 0], np.exp(squares / (-2 * self.length**2)), 1)
 
 
 @dataclass(frozen=True)
 class Basis:
     """Features of a posture whose weights have a standard normal prior."""
 
+    kernel: Kernel
     centres: np.ndarray
     whitening: np.ndarray
 
     @classmethod
-    def spanning(cls, postures: np.ndarray, size: int) -> "Basis":
+    def spanning(cls, postures: np.ndarray, size: int, kernel: Kernel) -> "Basis":
         picked, gaps = [0], np.full(len(postures), np.inf)
         for _ in range(min(size, len(postures)) - 1):
             np.minimum(gaps, cdist(postures, postures[picked[-1], None], "sqeuclidean")[:, 0], out=gaps)
             picked.append(int(gaps.argmax()))
         centres = postures[picked]
-        factor = np.linalg.cholesky(_kernel(centres, centres) + JITTER * np.eye(len(centres)))
-        return cls(centres, AMPLITUDE * np.linalg.inv(factor).T)
+        factor = np.linalg.cholesky(kernel(centres, centres) + JITTER * np.eye(len(centres)))
+        return cls(kernel, centres, np.linalg.inv(factor).T)
 
     def __call__(self, postures: np.ndarray) -> np.ndarray:
-        return _kernel(postures, self.centres) @ self.whitening
+        return self.kernel(postures, self.centres) @ self.whitening
+
+    def variances(self, features: np.ndarray, covariance: np.ndarray) -> np.ndarray:
+        """Of predictions from weights with this covariance. They grow away from the postures learned from."""
+        unspanned = np.maximum(self.kernel.levers.max() ** 2 - np.square(features).sum(axis=1), 0)
+        return unspanned + ((features @ covariance) * features).sum(axis=1)
 
 
 def solve(features: np.ndarray, targets: np.ndarray, precisions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -49,14 +86,8 @@ def left_out(features: np.ndarray, targets: np.ndarray, precisions: np.ndarray) 
     return (features @ weights - leverage * targets) / (1 - leverage)
 
 
-@dataclass(frozen=True)
-class Regression:
-    basis: Basis
-    weights: np.ndarray
-    covariance: np.ndarray
-
-    def predict(self, postures: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The outputs, and the variance of each. It grows away from the postures learned from."""
-        features = self.basis(postures)
-        unspanned = np.maximum(AMPLITUDE**2 - np.square(features).sum(axis=1), 0)
-        return features @ self.weights, unspanned + ((features @ self.covariance) * features).sum(axis=1)
+def held_out(features: np.ndarray, targets: np.ndarray, precisions: np.ndarray, samples: np.ndarray) -> np.ndarray:
+    """Each row's prediction from a fit without its sample and that sample's neighbours, which would vouch for it."""
+    fold = samples // max(min(BLOCK, (samples.max() + 1) // (2 * FOLDS)), 1) % FOLDS
+    weights, _ = solve(features, targets, precisions * (fold != np.arange(FOLDS)[:, None]))
+    return (features @ weights)[fold, np.arange(len(features))]

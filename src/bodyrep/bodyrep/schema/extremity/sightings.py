@@ -18,6 +18,7 @@ class Sightings:
     approaches: np.ndarray
     """In the first frame of a touch, the posture from which the arm came. Otherwise the frame's own."""
     ends: np.ndarray
+    outlines: np.ndarray
     motion: np.ndarray
     touching: np.ndarray
 

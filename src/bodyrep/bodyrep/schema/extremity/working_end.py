@@ -8,48 +8,58 @@ from bodyrep.schema.extremity import following
 from bodyrep.schema.extremity.contest import compete
 from bodyrep.schema.extremity.ends import POINT
 from bodyrep.schema.extremity.following import MIDDLE
-from bodyrep.schema.extremity.regression import Basis, Regression, solve
+from bodyrep.schema.extremity.regression import Basis, Kernel, held_out, solve
 from bodyrep.schema.extremity.sightings import Sightings
+from bodyrep.schema.extremity.tip import find_tip
 
-FEATURES = 64
+FEATURES_PER_JOINT = 8
+FEATURES = (48, 80)
 SEARCH_SIGHTINGS = 150
-FOLDS = 4
-BLOCK = 6  # sightings
 
 # Lengths are in image widths.
 SCALES = np.array([0.025, 0.018, 0.012])
 FIT_NOISE = 0.014
 CHANCE_SCALE = 0.02
-BIAS = 0.009  # A silhouette's tip is not quite the fingertips, and no amount of data says by how much.
-SCATTER_SHARE = 0.7  # Such offsets are larger where the sightings scatter more.
+BIAS = 0.005  # A silhouette's tip is not quite the fingertips, and no amount of data says by how much.
+SCATTER_SHARE = 1.6  # Such offsets are larger where the sightings scatter more.
 
 CLOSE_SCORE = 0.1
-TRUSTED = 0.2
-USUALLY_FOUND = 0.5
 SHIFTS = 8
 LEAST_EFFECT = 0.52  # standard deviations. Shuffled joints reach about 0.3, real video 0.65 or more.
 
 
 @dataclass(frozen=True)
 class WorkingEnd:
-    regression: Regression
-    scatter: float
-    """The typical miss on sightings that were held out. Infinite if the joints do not predict the track."""
+    basis: Basis
+    track: np.ndarray
+    """The weights for the point and heading of the end that is followed."""
+    tip: np.ndarray
+    """The weights for its very tip."""
+    covariance: np.ndarray
+    offset: float
+    """The part of the standard deviation that more data would not remove. Infinite if joints do not predict it."""
     doubt: float
     """How far away a rival track is that scored about as well."""
 
     @property
     def predicts(self) -> bool:
-        return bool(np.isfinite(self.scatter))
+        return bool(np.isfinite(self.offset))
 
     def expected(self, postures: np.ndarray) -> np.ndarray:
-        return MIDDLE + self.regression.predict(postures)[0]
+        return MIDDLE + self.basis(postures) @ self.track
+
+    def foresee(self, postures: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The followed end's point and heading, and the standard deviation along an axis."""
+        features = self.basis(postures)
+        return MIDDLE + features @ self.track, self._deviations(features)
 
     def locate(self, postures: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Points, and the standard deviation of each along an axis."""
-        outputs, variance = self.regression.predict(postures)
-        variance += BIAS**2 + (SCATTER_SHARE * self.scatter) ** 2 + (self.doubt / 2) ** 2
-        return (MIDDLE + outputs)[:, POINT], np.sqrt(variance)
+        """The tip, and its standard deviation along an axis."""
+        features = self.basis(postures)
+        return MIDDLE[POINT] + features @ self.tip, self._deviations(features)
+
+    def _deviations(self, features: np.ndarray) -> np.ndarray:
+        return np.sqrt(self.basis.variances(features, self.covariance) + self.offset**2)
 
     @classmethod
     def search(cls, sightings: Sightings, incumbent: "WorkingEnd | None") -> "WorkingEnd":
@@ -64,30 +74,21 @@ class WorkingEnd:
 
     @classmethod
     def _fit(cls, sightings: Sightings, expected: np.ndarray, doubt: float) -> "WorkingEnd":
-        basis = Basis.spanning(sightings.postures, FEATURES)
-        features = following.design(sightings, basis)
-        affinity, fitted = following.anneal(
-            sightings, features, following.affinities(sightings.ends, expected, SCALES[0]), SCALES
-        )
-        targets, precisions = following.equations(sightings, affinity, fitted, FIT_NOISE)
-        regression = Regression(basis, *solve(features, targets, precisions))
-        count = len(sightings)
-        held_out = _held_out(features, targets, precisions)
-        trusted = precisions[:count] > TRUSTED / FIT_NOISE**2
-        if not (trusted.any() and _beats_chance(sightings.ends, MIDDLE + held_out)):
-            return cls(regression, np.inf, doubt)
-        misses = np.linalg.norm((held_out - targets[:count])[trusted, POINT], axis=1)
-        # A track that is seldom found fits those few sightings too well.
-        nearest = np.linalg.norm(sightings.ends[..., POINT] - (MIDDLE + held_out)[:, None, POINT], axis=2).min(axis=1)
-        return cls(regression, float(max(np.median(misses), np.quantile(nearest, USUALLY_FOUND))), doubt)
-
-
-def _held_out(features: np.ndarray, targets: np.ndarray, precisions: np.ndarray) -> np.ndarray:
-    """Each sighting's prediction from a fit without it and its neighbours, which would vouch for it."""
-    count = len(features) // 2
-    fold = np.arange(count) // max(min(BLOCK, count // (2 * FOLDS)), 1) % FOLDS
-    weights, _ = solve(features, targets, precisions * (np.tile(fold, 2) != np.arange(FOLDS)[:, None]))
-    return (features[:count] @ weights)[fold, np.arange(count)]
+        ends, count = sightings.ends, len(sightings)
+        size = int(np.clip(FEATURES_PER_JOINT * sightings.postures.shape[1], *FEATURES))
+        basis = Basis.spanning(sightings.postures, size, Kernel.suiting(sightings.postures, expected[:, POINT]))
+        start = following.affinities(ends, expected, SCALES[0])
+        _, equations = following.anneal(ends, following.Equations.of(sightings, basis), start, SCALES, FIT_NOISE)
+        rows = equations.features, equations.targets, equations.precisions
+        track, _ = solve(*rows)
+        fitted = equations.features[:count] @ track
+        steps = (fitted[sightings.onsets] - basis(sightings.approaches[sightings.onsets]) @ track)[:, POINT]
+        approach = (steps / (np.linalg.norm(steps, axis=1, keepdims=True) + 1e-9)).sum(axis=0) / (len(steps) + 1)
+        tip = find_tip(sightings.outlines, equations, MIDDLE + fitted, approach)
+        offset = np.linalg.norm([BIAS, SCATTER_SHARE * tip.scatter, doubt / 4, tip.doubt / 2])
+        if not _beats_chance(ends, MIDDLE + held_out(*rows, equations.samples)[:count]):
+            offset = np.inf
+        return cls(basis, track, tip.weights, tip.covariance, float(offset), doubt)
 
 
 def _beats_chance(ends: np.ndarray, expected: np.ndarray) -> bool:
