@@ -1,7 +1,7 @@
 # The nodes of the simulated graph. sim.launch.py and the demo both start exactly these.
-# A parameter written $name takes the value of the simulation setting `name`.
+# A parameter written $name takes the value of the simulation setting `name`, or one that follows from those.
 saliency:
-  parameters: {seed: $seed}
+  parameters: {seed: $seed, channels: $channels}
   remappings: {image: camera/image_raw}
 posture_som: {}
 touch:
@@ -9,10 +9,12 @@ touch:
   parameters: {use_sim_time: true, release_after: 0.1}
   remappings: {switch: sim/hand_pressed}
 hebbian_integration:
-  parameters: {method: $method, model: $model, freeze_after: $touches}
+  parameters: {method: $method, model: $model, freeze_after: $touches, ignore: $ignore, frozen: $light_point}
 inspector:
   remappings: {image: camera/image_raw}
 prober:
-  parameters: {enabled: true, seed: $seed}
+  parameters: {enabled: true, seed: $seed, tapping: $tapping}
+  # rqt_image_view publishes clicks beside the picture's topic.
+  remappings: {recall: hebbian_integration/recall, click: inspector/field_mouse_left}
 table_scene:
-  parameters: {seed: $seed, tool: $tool, render_patience: $render_patience}
+  parameters: {seed: $seed, tool: $tool, light_point: $light_point, render_patience: $render_patience}

@@ -18,6 +18,7 @@ from launch.events.process import ProcessExited
 from launch.logging import launch_config
 from launch_ros.actions import Node
 
+from bodyrep.errors import SettingError
 from bodyrep.settings import refuse_unknown
 from bodyrep_nodes.executables import GAVE_UP
 from bodyrep_nodes.settings import LaunchSettings
@@ -39,7 +40,11 @@ def _simulation(context: LaunchContext) -> list[Action]:
     isolation = Isolation(settings.domain)
     context.extend_globals({"bodyrep_isolation": isolation})  # It holds the domain for as long as the launch lasts.
     folder, environment = Path(launch_config.log_dir), isolation.environment
-    model = Path(settings.model or models_home() / f"sim/{settings.method}-{settings.camera_width}.npz")
+    model = Path(settings.model or models_home() / "sim" / settings.model_name).expanduser().absolute()
+    if settings.light_point and not model.exists():
+        raise SettingError(
+            f"The light point tests a learned model, and {model} does not exist. Launch without it first."
+        )
     display = bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
 
     def node(package: str, executable: str, prefix: str = TIED, **details: object) -> Node:
@@ -63,7 +68,7 @@ def _simulation(context: LaunchContext) -> list[Action]:
         node(
             "bodyrep_nodes", entry.executable, HELD, arguments=entry.arguments(folder), respawn=True, respawn_delay=1.0
         )
-        for entry in plan.graph(settings, model.expanduser().absolute())
+        for entry in plan.graph(settings, model)
     ]
     bridge = node(
         "ros_gz_bridge", "parameter_bridge", parameters=[{"config_file": str(asset(plan.BRIDGE_FILE))}], respawn=True

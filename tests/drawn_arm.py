@@ -6,6 +6,8 @@ import numpy as np
 from bodyrep.simulation.scoring import Exam
 
 NAMES = ("shoulder", "elbow", "wrist")
+GAZE = ("pan", "tilt")
+FOCAL_LENGTH = 0.8  # [image widths]
 FRAMES_PER_REACH = 10
 
 
@@ -18,6 +20,9 @@ class DrawnArm:
         self.base, self.lengths, self.bend = np.array(base), np.array(lengths), bend
         self.tool = 0.0
         self.stamp = 0.0
+        self.knock = np.zeros(2)
+        """How far a bump has moved the picture, in image widths."""
+        self.gaze, self.gazing = np.zeros(2), False
         self.table = np.full((*self.size[::-1], 3), (200, 180, 150), np.uint8)
         for _ in range(clutter):
             corner = rng.uniform(0, width, 2)
@@ -31,21 +36,29 @@ class DrawnArm:
         self.noise = rng.integers(0, 5, (5, *self.table.shape), dtype=np.uint8)
         self.angles = self.touching_posture(rng)
 
-    def points(self, angles):
+    def points(self, angles, gaze=None):
         """Base, elbow, wrist, fingertips and the tool's tip, in pixels."""
         turns = np.cumsum([*angles, 0])
         steps = np.array([*self.lengths, self.tool])[:, None] * np.column_stack([np.cos(turns), np.sin(turns)])
-        return np.cumsum([self.base, *steps], axis=0) * self.size[0]
+        return np.cumsum([self.base, *steps], axis=0) * self.size[0] + self.slide(gaze)
+
+    def slide(self, gaze):
+        return (self.knock + FOCAL_LENGTH * np.array(self.gaze if gaze is None else gaze)) * self.size[0]
+
+    def joints(self, angles, gaze=None):
+        head = dict(zip(GAZE, (self.gaze if gaze is None else gaze).tolist(), strict=True)) if self.gazing else {}
+        return dict(zip(NAMES, angles.tolist(), strict=True)) | head
 
     def touching_posture(self, rng):
         while True:
             angles = rng.uniform((-np.pi, 0.5, -0.5), (np.pi, 2.0, 0.5)) * (1, self.bend, 1)
             angles[0] += np.arctan2(*((0.5, 0.38) - self.base)[::-1])
-            if (np.abs(self.points(angles)[3] / self.size - 0.5) < 0.24).all():
+            if (np.abs((self.points(angles)[3] - self.slide(None)) / self.size - 0.5) < 0.24).all():
                 return angles
 
     def draw(self, angles, target):
-        picture, scale = self.table.copy(), self.size[0] / 320
+        slid = np.column_stack([np.eye(2), self.slide(None)])
+        picture, scale = cv2.warpAffine(self.table, slid, self.size, borderMode=cv2.BORDER_WRAP), self.size[0] / 320
         base, elbow, wrist, fingers, tip = self.points(angles)
 
         def line(start, end, colour, width):
@@ -68,19 +81,28 @@ class DrawnArm:
         for _ in range(touches):
             goal = self.touching_posture(self.rng)
             path = [*np.linspace(self.angles, goal, FRAMES_PER_REACH + 1)[1:], goal]
-            target, self.angles = self.points(goal)[-1], goal
-            for index, angles in enumerate(path):
+            self.angles, look = goal, self.rng.uniform(-0.15, 0.15, 2) if self.gazing else self.gaze
+            for index, (angles, gaze) in enumerate(zip(path, np.linspace(self.gaze, look, len(path)), strict=True)):
+                self.gaze = gaze
                 self.stamp += 0.1
                 touched = ["hand"] if index >= FRAMES_PER_REACH - 1 else []
-                yield (self.stamp, self.draw(angles, target), dict(zip(NAMES, angles.tolist(), strict=True)), touched)
+                yield (self.stamp, self.draw(angles, self.points(goal)[-1]), self.joints(angles), touched)
 
     def teach(self, model, touches):
         for frame in self.frames(touches):
             model.observe(*frame)
         return model
 
+    def notice(self, model, touches):
+        """Teach, and return what the model noticed."""
+        return [event for frame in self.frames(touches) for event in model.observe(*frame)]
+
+    def error(self, model):
+        return self.exam().score(model.field).error_percent
+
     def exam(self):
         rng = np.random.default_rng(99)
         postures = [self.touching_posture(rng) for _ in range(60)]
-        pixels = np.array([self.points(angles)[-1] for angles in postures])
-        return Exam([dict(zip(NAMES, angles.tolist(), strict=True)) for angles in postures], pixels, self.size[0])
+        looks = list(zip(postures, rng.uniform(-0.15, 0.15, (60, 2)) * self.gazing, strict=True))
+        pixels = np.array([self.points(*look)[-1] for look in looks])
+        return Exam([self.joints(*look) for look in looks], pixels, self.size[0])

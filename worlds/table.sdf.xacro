@@ -5,6 +5,11 @@
   <xacro:arg name="rake" default="rake.urdf"/>
   <!-- The arm's `grip` frame at the zero posture. -->
   <xacro:arg name="rack_pose" default="0 0.535 0.359 0 0 1.5708"/>
+  <xacro:arg name="hidden_target" default="false"/>
+  <xacro:arg name="fixed_targets" default="false"/>
+  <xacro:arg name="plain" default="false"/>
+  <xacro:arg name="target_scale" default="1"/>
+  <xacro:arg name="dark" default="false"/>
   <xacro:arg name="pace" default="1"/>
   <xacro:arg name="camera_width" default="320"/>
   <xacro:arg name="camera_rate" default="10"/>
@@ -13,7 +18,21 @@
   <xacro:property name="table" value="${scene['table']}"/>
   <xacro:property name="camera" value="${scene['camera']}"/>
   <xacro:property name="target" value="${scene['target']}"/>
+  <xacro:property name="black" value="${' '.join(map(str, target['colour']))}"/>
+  <xacro:property name="wood" value="${' '.join(map(str, table['colour']))}"/>
+  <xacro:property name="puck_height" value="${table['height'] + target['height'] / 2 + 0.0005}"/>
+  <xacro:property name="plain" value="$(arg plain)"/>
+  <xacro:property name="target_scale" value="$(arg target_scale)"/>
+  <xacro:property name="dark" value="$(arg dark)"/>
+  <xacro:property name="hidden_target" value="$(arg hidden_target)"/>
   <xacro:property name="camera_width" value="$(arg camera_width)"/>
+
+  <xacro:macro name="puck" params="rgb">
+    <visual name="puck">
+      <geometry><cylinder><radius>${target['radius'] * target_scale}</radius><length>${target['height']}</length></cylinder></geometry>
+      <material><ambient>${rgb} 1</ambient><diffuse>${rgb} 1</diffuse></material>
+    </visual>
+  </xacro:macro>
 
   <xacro:macro name="block" params="name xyz size rgb">
     <visual name="${name}">
@@ -51,28 +70,30 @@
     </plugin>
 
     <scene>
-      <ambient>0.62 0.62 0.64</ambient>
-      <background>0.86 0.88 0.91</background>
+      <ambient>${'0.003 0.003 0.003' if dark else '0.62 0.62 0.64'}</ambient>
+      <background>${'0 0 0' if dark else '0.86 0.88 0.91'}</background>
       <shadows>true</shadows>
       <grid>false</grid>
     </scene>
-    <light name="ceiling" type="directional">
-      <cast_shadows>true</cast_shadows>
-      <diffuse>0.40 0.39 0.36 1</diffuse>
-      <specular>0.2 0.2 0.2 1</specular>
-      <direction>-0.25 -0.3 -1</direction>
-    </light>
-    <light name="window" type="directional">
-      <cast_shadows>false</cast_shadows>
-      <diffuse>0.45 0.45 0.46 1</diffuse>
-      <specular>0.1 0.1 0.1 1</specular>
-      <direction>0.4 0.3 -1</direction>
-    </light>
+    <xacro:unless value="${dark}">
+      <light name="ceiling" type="directional">
+        <cast_shadows>${'false' if plain else 'true'}</cast_shadows>
+        <diffuse>0.40 0.39 0.36 1</diffuse>
+        <specular>0.2 0.2 0.2 1</specular>
+        <direction>-0.25 -0.3 -1</direction>
+      </light>
+      <light name="window" type="directional">
+        <cast_shadows>false</cast_shadows>
+        <diffuse>0.45 0.45 0.46 1</diffuse>
+        <specular>0.1 0.1 0.1 1</specular>
+        <direction>0.4 0.3 -1</direction>
+      </light>
+    </xacro:unless>
 
     <model name="room">
       <static>true</static>
       <link name="floor">
-        <xacro:block name="floor" xyz="0 0 -0.01" size="8 8 0.02" rgb="0.56 0.59 0.63"/>
+        <xacro:block name="floor" xyz="0 0 -0.01" size="8 8 0.02" rgb="${wood if plain else '0.56 0.59 0.63'}"/>
       </link>
     </model>
 
@@ -82,10 +103,10 @@
       <link name="top">
         <xacro:solid xyz="0 0 -0.01" size="${table['depth']} ${table['width']} 0.02"/>
         <xacro:macro name="planks" params="n">
-          <xacro:property name="shade" value="${[1.0, 0.96, 1.02, 0.98, 0.95, 1.01][n]}"/>
+          <xacro:property name="shade" value="${1 if plain else [1.0, 0.96, 1.02, 0.98, 0.95, 1.01][n]}"/>
           <xacro:block name="plank_${n}" xyz="${(n - 2.5) * table['depth'] / 6} 0 -0.01"
                        size="${table['depth'] / 6} ${table['width']} 0.02"
-                       rgb="${0.82 * shade} ${0.70 * shade} ${0.53 * shade}"/>
+                       rgb="${table['colour'][0] * shade} ${table['colour'][1] * shade} ${table['colour'][2] * shade}"/>
           <xacro:if value="${n &lt; 5}"><xacro:planks n="${n + 1}"/></xacro:if>
         </xacro:macro>
         <xacro:planks n="0"/>
@@ -103,19 +124,22 @@
 
     <!-- The target rides on two unseen sliders that cover any distance in one step. -->
     <model name="target">
-      <pose>0 0 ${table['height'] + target['height'] / 2 + 0.0005} 0 0 0</pose>
-      <xacro:property name="puck">
-        <geometry>
-          <cylinder><radius>${target['radius']}</radius><length>${target['height']}</length></cylinder>
-        </geometry>
-      </xacro:property>
+      <pose>0 0 ${puck_height} 0 0 0</pose>
       <link name="carriage"/>
       <link name="puck">
-        <collision name="puck"><xacro:insert_block name="puck"/></collision>
-        <visual name="puck">
-          <xacro:insert_block name="puck"/>
-          <material><ambient>0.06 0.06 0.06 1</ambient><diffuse>0.06 0.06 0.06 1</diffuse></material>
-        </visual>
+        <xacro:unless value="${dark}">
+          <collision name="puck">
+            <geometry><cylinder><radius>${target['radius']}</radius><length>${target['height']}</length></cylinder></geometry>
+          </collision>
+          <xacro:puck rgb="${wood if hidden_target else black}"/>
+        </xacro:unless>
+        <xacro:if value="${dark}">
+          <visual name="light_point">
+            <pose>0 0 ${scene['light_point']['height'] - puck_height} 0 0 0</pose>
+            <geometry><sphere><radius>${scene['light_point']['radius']}</radius></sphere></geometry>
+            <material><emissive>1 0.2 0.1 1</emissive></material>
+          </visual>
+        </xacro:if>
       </link>
       <xacro:macro name="slider" params="name parent child axis">
         <joint name="${name}" type="prismatic">
@@ -134,6 +158,18 @@
       <xacro:slider name="x" parent="world" child="carriage" axis="1 0 0"/>
       <xacro:slider name="y" parent="carriage" child="puck" axis="0 1 0"/>
     </model>
+
+    <xacro:if value="$(arg fixed_targets)">
+      <xacro:macro name="fixed_target" params="n">
+        <model name="fixed_target_${n}">
+          <static>true</static>
+          <pose>${target['fixed'][n][0]} ${target['fixed'][n][1]} ${puck_height} 0 0 0</pose>
+          <link name="puck"><xacro:puck rgb="${black}"/></link>
+        </model>
+      </xacro:macro>
+      <xacro:fixed_target n="0"/>
+      <xacro:fixed_target n="1"/>
+    </xacro:if>
 
     <model name="rack">
       <static>true</static>

@@ -15,11 +15,17 @@ camera:
 target:
   radius: 0.013
   height: 0.022
+  colour: [0.06, 0.06, 0.06]
   # Where it may land: [[x from, x to], [y from, y to]]. The rake reaches farther.
   hand_region: [[0.22, 0.34], [-0.11, 0.13]]
   tool_region: [[0.32, 0.45], [-0.14, 0.14]]
   # Two more stand here in case 5, clear of the hand.
   fixed: [[0.42, -0.13], [0.17, -0.15]]
+
+# In the dark, it sweeps the camera's view at this height, above the arm.
+light_point:
+  height: 0.40
+  radius: 0.004
 
 arm:
   shoulder: [0.0, 0.125, 0.37]

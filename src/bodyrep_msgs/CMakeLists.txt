@@ -7,14 +7,18 @@ find_package(sensor_msgs REQUIRED)
 find_package(std_msgs REQUIRED)
 
 rosidl_generate_interfaces(${PROJECT_NAME}
+  msg/Attention.msg
   msg/Codebook.msg
   msg/Contact.msg
   msg/Estimate.msg
+  msg/Event.msg
   msg/Field.msg
   msg/Percept.msg
   msg/Posture.msg
+  msg/Tool.msg
   srv/ModelFile.srv
   srv/Query.srv
+  srv/Recall.srv
   DEPENDENCIES sensor_msgs std_msgs)
 
 ament_export_dependencies(rosidl_default_runtime)

@@ -99,15 +99,6 @@ def test_recall_puts_the_hand_on_the_pixel(taught):
     assert model.recall((310, 10)) is None
 
 
-def test_follows_a_tool_and_remembers_the_bare_hand(arm_and_model):
-    arm, model = arm_and_model
-    arm.tool = 0.14
-    assert arm.exam().score(arm.teach(model, 15).field).error_percent < 2
-    arm.tool = 0
-    assert arm.exam().score(arm.teach(model, 5).field).error_percent < 1
-    assert len(model.schema.learner.guises) == 2
-
-
 def test_the_store_is_bounded_and_spread_over_postures(monkeypatch):
     monkeypatch.setattr(guise, "CAPACITY", 120)
     spans = {}

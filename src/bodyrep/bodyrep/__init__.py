@@ -12,7 +12,13 @@ if TYPE_CHECKING:
 
 __all__ = ["BodyModel", "BodyrepError", "Event", "Field", "Saliency"]
 
-_HOMES = {"BodyModel": "model", "BodyrepError": "errors", "Event": "schema.events", "Field": "schema.field", "Saliency": "vision.saliency"}
+_HOMES = {
+    "BodyModel": "model",
+    "BodyrepError": "errors",
+    "Event": "schema.events",
+    "Field": "schema.field",
+    "Saliency": "vision.saliency",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -80,7 +80,9 @@ class BodyModel:
 
         Call it after every `observe`: that is how it learns to overlook the arm itself.
         """
-        return self._latest and self._neuron.attend(self._latest.percept, self.field(self._latest.joints))
+        if self._latest is None:
+            return None
+        return self._neuron.attend(self._latest.percept, self.field(self._latest.joints))
 
     @property
     def touches(self) -> int:

@@ -142,7 +142,9 @@ class SchemaSettings(MethodChoice):
     camera_delay: float = setting(
         0.0, "How much later a frame is stamped than the moment that it shows.", unit="s", limits=(-1, 1)
     )
-    ignore: tuple[str, ...] = setting((), "Cues to do without. Without touch, `hebbian` learns from every frame.", choices=CUES)
+    ignore: tuple[str, ...] = setting(
+        (), "Cues to do without. Without touch, `hebbian` learns from every frame.", choices=CUES
+    )
     beta: float = setting(
         100.0, "`hebbian`: how fast posture activity falls off from the winner.", unit="1/rad²", limits=(0, 10_000)
     )

@@ -1,6 +1,6 @@
-"""Takes `percept`, `posture`, `codebook` and `contact`; publishes `estimate`, and keeps the model file.
+"""Takes `percept`, `posture`, `codebook` and `contact`; publishes `estimate`, `tool`, `attention` and `event`.
 
-Services: `~/save`, `~/load`, `~/reset`, `~/freeze` and `~/query`.
+It keeps the model file. Services: `~/save`, `~/load`, `~/reset`, `~/freeze`, `~/query` and `~/recall`.
 """
 
 from collections.abc import Callable
@@ -8,16 +8,19 @@ from pathlib import Path
 from typing import Any
 
 from bodyrep_msgs import msg
-from bodyrep_msgs.srv import ModelFile, Query
+from bodyrep_msgs.srv import ModelFile, Query, Recall
 from rclpy.parameter import Parameter
+from sensor_msgs.msg import JointState
 from std_srvs.srv import SetBool, Trigger
 
 from bodyrep.errors import BodyrepError, JointError
 from bodyrep.posture.joints import Joints, named
 from bodyrep.posture.posture_map import Codebook
+from bodyrep.schema.bimodal import BimodalNeuron
 from bodyrep.schema.body_schema import BodySchema
 from bodyrep.schema.pairing import Pairer
 from bodyrep.settings import ModelSettings, SchemaSettings
+from bodyrep.vision.percept import Percept
 from bodyrep_nodes.settings import IntegrationSettings
 from bodyrep_nodes.support import conversions
 from bodyrep_nodes.support.inputs import FRAME_QUEUE, POSTURE_QUEUE
@@ -44,12 +47,16 @@ class IntegrationNode(BodyrepNode[IntegrationSettings]):
             f"Starting from {self._schema.touches.total()} touches; the model is {self._folder.model}"
         )
         self._pairer = Pairer(self.settings.camera_delay, self.settings.touch_wait)
+        self._neuron = BimodalNeuron(self.settings.gamma)
         self._codebook: Codebook | None = None
         self._joints: Joints | None = None
         self._unsaved = False
         self._frames = 0
 
         self._estimates = self.create_publisher(msg.Estimate, "estimate", FRAME_QUEUE)
+        self._tools = self.create_publisher(msg.Tool, "tool", FRAME_QUEUE)
+        self._attention = self.create_publisher(msg.Attention, "attention", FRAME_QUEUE)
+        self._events = self.create_publisher(msg.Event, "event", 10)
         self.listen(msg.Percept, "percept", self._on_percept, depth=FRAME_QUEUE, steady=True)
         self.listen(msg.Posture, "posture", self._on_posture, depth=POSTURE_QUEUE, steady=True)
         self.listen(msg.Contact, "contact", self._on_contact, depth=100)
@@ -59,6 +66,7 @@ class IntegrationNode(BodyrepNode[IntegrationSettings]):
         self._serve(Trigger, "~/reset", lambda *_: self._replace(BodySchema(self._model_settings)))
         self._serve(SetBool, "~/freeze", self._freeze)
         self._serve(Query, "~/query", self._query)
+        self._serve(Recall, "~/recall", self._recall)
         self.every(self.settings.autosave, self._autosave)
 
     def finish(self) -> None:
@@ -70,7 +78,7 @@ class IntegrationNode(BodyrepNode[IntegrationSettings]):
         for name, skew in self._pairer.skews.items():
             if abs(skew) > WORRYING_SKEW:
                 return f"{name} are stamped {skew:+.1f} s from the joints. Put both on one clock."
-        return "" if self._schema.touches else "Nothing has been touched yet."
+        return self._schema.learner.concern() if self._schema.touches else "Nothing has been touched yet."
 
     def facts(self) -> dict[str, object]:
         return {
@@ -79,6 +87,7 @@ class IntegrationNode(BodyrepNode[IntegrationSettings]):
             "frames without a posture": self._pairer.unpaired,
             "learning": self._learning,
             "model": self._folder.model,
+            **self._schema.learner.facts(),
         }
 
     @property
@@ -107,14 +116,26 @@ class IntegrationNode(BodyrepNode[IntegrationSettings]):
     def _advance(self) -> None:
         for percept, joints in self._pairer.posed():
             self._frames += 1
-            for part in {self.settings.working_part, *self._schema.touches}:
-                field = conversions.field_to_ros(part, self._schema.field(joints, part))
-                header = conversions.stamp_to_ros(percept.stamp)
-                self._estimates.publish(msg.Estimate(header=header, field=field, touches=self._schema.touches[part]))
+            self._answer(percept, joints)
         for observation in self._pairer.settled():
-            if self._learning:
-                self._schema.observe(observation, self._codebook)
-                self._unsaved = True
+            self._unsaved |= (learning := self._learning)
+            for event in self._schema.observe(observation, self._codebook, learning):
+                self.get_logger().info(f"Noticed: {event}")
+                header = conversions.stamp_to_ros(observation.percept.stamp)
+                self._events.publish(msg.Event(header=header, kind=str(event)))
+
+    def _answer(self, percept: Percept, joints: Joints) -> None:
+        header, working = conversions.stamp_to_ros(percept.stamp), self.settings.working_part
+        fields = {part: self._schema.field(joints, part) for part in {working, *self._schema.touches}}
+        if self._tools.get_subscription_count():
+            self._tools.publish(conversions.tool_to_ros(header, fields[working]))
+        for part, field in fields.items():
+            touches = self._schema.touches[part]
+            self._estimates.publish(
+                msg.Estimate(header=header, field=conversions.field_to_ros(part, field), touches=touches)
+            )
+        if self._attention.get_subscription_count():
+            self._attention.publish(conversions.attention_to_ros(header, self._neuron.attend(percept, fields[working])))
 
     def _autosave(self) -> None:
         try:
@@ -165,6 +186,11 @@ class IntegrationNode(BodyrepNode[IntegrationSettings]):
             raise JointError("No posture has arrived yet, so the query must give joints.")
         part = request.part or self.settings.working_part
         response.field = conversions.field_to_ros(part, self._schema.field(joints, part))
+        return ""
+
+    def _recall(self, request: Recall.Request, response: Recall.Response) -> str:
+        posture = self._schema.recall((request.u, request.v), request.part or self.settings.working_part) or {}
+        response.known, response.joints = bool(posture), JointState(name=list(posture), position=list(posture.values()))
         return ""
 
 

@@ -1,4 +1,7 @@
-"""Only draws: `~/field`, `~/salience` and `~/posture_map`, all rgb8. A picture that nobody watches costs nothing."""
+"""Only draws: `~/field`, `~/salience`, `~/posture_map` and `~/attention`. What nobody watches costs nothing."""
+
+from collections import deque
+from collections.abc import Callable
 
 import cv2
 import numpy as np
@@ -9,6 +12,7 @@ from std_msgs.msg import Header
 
 from bodyrep.posture.posture_map import Codebook
 from bodyrep.report import drawing
+from bodyrep.schema.bimodal import Attention
 from bodyrep_nodes.settings import InspectorSettings
 from bodyrep_nodes.support import conversions
 from bodyrep_nodes.support.camera import listen_to_camera
@@ -16,6 +20,7 @@ from bodyrep_nodes.support.node import BodyrepNode
 from bodyrep_nodes.support.stamp_join import StampJoin
 
 SALIENCE_ZOOM = 2
+ATTENDED = 1000  # frames
 
 
 class InspectorNode(BodyrepNode[InspectorSettings]):
@@ -23,31 +28,44 @@ class InspectorNode(BodyrepNode[InspectorSettings]):
 
     def __init__(self) -> None:
         super().__init__("inspector", InspectorSettings)
-        self._field, self._salience, self._map = (
-            self.create_publisher(Image, f"~/{name}", 2) for name in ("field", "salience", "posture_map")
+        self._field, self._salience, self._map, self._responses = (
+            self.create_publisher(Image, f"~/{name}", 2) for name in ("field", "salience", "posture_map", "attention")
         )
         self._join = StampJoin(2, self._draw_field)
         self._codebook: Codebook | None = None
         self._drawn: tuple[int, int] | None = None
+        self._tool: msg.Tool | None = None
+        self._attended: deque[Attention | None] = deque(maxlen=ATTENDED)
 
-        def while_watched(picture: Publisher) -> dict[str, object]:
-            return {"wanted": lambda: picture.get_subscription_count() > 0}
+        def watched(*pictures: Publisher) -> Callable[[], bool]:
+            return lambda: any(picture.get_subscription_count() for picture in pictures)
 
-        listen_to_camera(self, self._on_frame, lambda: self._field.get_subscription_count() > 0)
-        self.listen(msg.Estimate, "estimate", self._on_estimate, **while_watched(self._field))
-        self.listen(msg.Percept, "percept", self._on_percept, **while_watched(self._salience))
+        listen_to_camera(self, self._on_frame, watched(self._field, self._responses))
+        self.listen(msg.Estimate, "estimate", self._on_estimate, wanted=watched(self._field))
+        self.listen(msg.Tool, "tool", self._on_tool, wanted=watched(self._field))
+        self.listen(msg.Attention, "attention", self._on_attention, wanted=watched(self._responses))
+        self.listen(msg.Percept, "percept", self._on_percept, wanted=watched(self._salience))
         self.listen(msg.Codebook, "codebook", self._on_codebook, latched=True)
-        self.listen(msg.Posture, "posture", self._on_posture, **while_watched(self._map))
+        self.listen(msg.Posture, "posture", self._on_posture, wanted=watched(self._map))
 
     def _on_frame(self, header: Header, rgb: np.ndarray) -> None:
         self._join.add(0, header, (header, rgb))
+        if self._responses.get_subscription_count():
+            picture = drawing.with_responses(rgb, filter(None, self._attended))
+            self._responses.publish(conversions.image_to_ros(header, picture))
+
+    def _on_tool(self, message: msg.Tool) -> None:
+        self._tool = message
+
+    def _on_attention(self, message: msg.Attention) -> None:
+        self._attended.append(conversions.attention_from_ros(message))
 
     def _on_estimate(self, message: msg.Estimate) -> None:
         if message.field.part == self.settings.part:
             self._join.add(1, message.header, message)
 
     def _draw_field(self, frame: tuple[Header, np.ndarray], estimate: msg.Estimate) -> None:
-        (header, rgb), field = frame, conversions.field_from_ros(estimate.field)
+        (header, rgb), field = frame, conversions.with_tool(conversions.field_from_ros(estimate.field), self._tool)
         picture = drawing.field_over(cv2.resize(rgb, field.size) if field else rgb, field)
         picture = drawing.captioned(picture, f"{estimate.field.part}, after {estimate.touches} touches")
         self._field.publish(conversions.image_to_ros(header, picture))

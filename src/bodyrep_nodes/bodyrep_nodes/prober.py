@@ -1,17 +1,21 @@
-"""Moves the simulated arm, if `enabled`: taps the target, and takes or puts away the rake.
+"""Moves the simulated arm, if `enabled`: taps the target, takes or puts away the rake, and reaches for a pixel.
 
-Takes `posture`, `sim/target`, `sim/rake/wanted` and `sim/rake/state`; publishes `sim/joint_trajectory`,
-`sim/rake/attach` and `sim/rake/detach`.
+Takes `posture`, `click`, `sim/target`, `sim/rake/wanted` and `sim/rake/state`; calls `recall`; publishes
+`sim/joint_trajectory`, `sim/rake/attach` and `sim/rake/detach`.
 """
+
+import functools
 
 import numpy as np
 from bodyrep_msgs.msg import Posture
+from bodyrep_msgs.srv import Recall
 from geometry_msgs.msg import Point
+from rclpy.task import Future
 from std_msgs.msg import Bool, Empty, String
 from trajectory_msgs.msg import JointTrajectory
 
 from bodyrep.errors import BodyrepError
-from bodyrep.posture.joints import vector
+from bodyrep.posture.joints import named, vector
 from bodyrep.simulation.probing import Trajectory
 from bodyrep.simulation.routine import Routine
 from bodyrep_nodes.settings import ProberSettings
@@ -27,7 +31,7 @@ class ProberNode(BodyrepNode[ProberSettings]):
         super().__init__("prober", ProberSettings)
         scene = load_scene()
         self._names = scene.hand.chain.names
-        self._routine = Routine(scene, self.settings.seed)
+        self._routine = Routine(scene, self.settings.seed, self.settings.tapping)
         self._trajectories = self.create_publisher(JointTrajectory, "sim/joint_trajectory", 10)
         self._attach = self.create_publisher(Empty, "sim/rake/attach", 10)
         self._detach = self.create_publisher(Empty, "sim/rake/detach", 10)
@@ -35,6 +39,8 @@ class ProberNode(BodyrepNode[ProberSettings]):
         self.listen(Point, "sim/target", self._on_target, latched=True)
         self.listen(Bool, "sim/rake/wanted", self._on_wish, latched=True)
         self.listen(String, "sim/rake/state", self._on_grip)
+        self.listen(Point, "click", self._on_click, optional=True)
+        self._recaller = self.create_client(Recall, "recall")
 
     def reconfigure(self, settings: ProberSettings) -> None:
         super().reconfigure(settings)
@@ -51,6 +57,21 @@ class ProberNode(BodyrepNode[ProberSettings]):
         if not np.isfinite(target).all():
             raise BodyrepError(f"The target {target} is not a point.")
         self._routine.target = target
+
+    def _on_click(self, message: Point) -> None:
+        if not (self.settings.enabled and self._recaller.service_is_ready()):
+            raise BodyrepError(f"Reaching needs `enabled`, and the service {self._recaller.service_name}.")
+        asked = self._recaller.call_async(Recall.Request(u=message.x, v=message.y))
+        asked.add_done_callback(functools.partial(self._on_recalled, message))
+
+    def _on_recalled(self, pixel: Point, asked: Future) -> None:
+        answer = asked.result()
+        try:
+            if not answer.known:
+                raise BodyrepError(answer.message or "The learner knows no posture for it.")
+            self._routine.reach(named(answer.joints.name, answer.joints.position))
+        except BodyrepError as error:
+            self.complain(f"Not reaching for ({pixel.x:g}, {pixel.y:g}). {error}")
 
     def _on_wish(self, message: Bool) -> None:
         self._routine.wants_tool = message.data

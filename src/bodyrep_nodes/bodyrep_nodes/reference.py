@@ -1,6 +1,6 @@
 """Writes docs/settings.md from the settings' declarations."""
 
-from bodyrep.experiments.settings import CompareSettings
+from bodyrep.experiments.settings import EXPERIMENTS
 from bodyrep.settings import ModelSettings, Settings, TouchSettings, VisionSettings
 from bodyrep_nodes import settings
 
@@ -15,7 +15,7 @@ GROUPS: dict[str, type[Settings]] = {
     "`sim.launch.py`": settings.LaunchSettings,
     "`./run demo`": settings.DemoSettings,
     "`bodyrep.BodyModel`": ModelSettings,
-    "`bodyrep experiment compare`": CompareSettings,
+    **{f"`bodyrep experiment {name}`": kind for name, (kind, _) in EXPERIMENTS.items()},
     "Node `saliency`": VisionSettings,
     "Node `posture_som`": settings.PostureNodeSettings,
     "Node `touch`": TouchSettings,

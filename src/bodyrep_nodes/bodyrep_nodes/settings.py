@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
+from bodyrep.errors import SettingError
 from bodyrep.settings import MethodChoice, PostureSettings, SchemaSettings, Seeded, Settings, setting
+from bodyrep.simulation.cases import CASES, Case
 
 MAX_TOUCHES = 1_000_000
 
@@ -33,11 +35,13 @@ class InspectorSettings(Settings):
 @dataclass(frozen=True)
 class ProberSettings(Seeded):
     enabled: bool = setting(False, "Move the arm. When off, the node commands nothing.")
+    tapping: bool = setting(True, "Tap the target. When off, hold the working end still over the table.")
 
 
 @dataclass(frozen=True)
 class TableSettings(Seeded):
     tool: bool = setting(False, "Use the rake instead of the bare hand.")
+    light_point: bool = setting(False, "Sweep a light over the table in the dark, past a still arm and a frozen model.")
     render_patience: float = setting(40.0, "How long Gazebo may take over its first frame.", unit="s", limits=(1, 3600))
 
 
@@ -48,6 +52,19 @@ class SimulationSettings(MethodChoice, TableSettings):
     camera_width: int = setting(320, "The camera's width; its shape is 4:3.", unit="pixels", limits=(160, 1920))
     camera_rate: float = setting(10.0, "The camera's frame rate.", unit="Hz", limits=(5, 100))
     domain: int = setting(0, "The simulation's `ROS_DOMAIN_ID`; 0 takes the first free one from 77.", limits=(0, 101))
+    case: int = setting(0, "One of the paper's seven cases, which sets `method` and `tool`; 0 for none.", limits=(0, 7))
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.case:
+            if self.tool and not self.staged.tool:
+                raise SettingError(f"Case {self.case} uses the bare hand, so 'tool' cannot be true.")
+            object.__setattr__(self, "tool", self.staged.tool)
+            object.__setattr__(self, "method", "hebbian")
+
+    @property
+    def staged(self) -> Case:
+        return CASES[self.case or 1]
 
 
 @dataclass(frozen=True)
@@ -55,9 +72,15 @@ class LaunchSettings(ModelPath, SimulationSettings):
     gui: bool = setting(True, "Open Gazebo's window, if there is a display.")
     rviz: bool = setting(False, "Open RViz with the shipped layout.")
 
+    @property
+    def model_name(self) -> str:
+        return f"{f'case{self.case}' if self.case else self.method}-{self.camera_width}.npz"
+
 
 @dataclass(frozen=True)
 class DemoSettings(SimulationSettings):
     touches: int = setting(100, "End after this many touches.", limits=(1, MAX_TOUCHES))
     pace: float = setting(2.5, "Simulated seconds for each real second, at most.", limits=(0.1, 20))
+    reach: bool = setting(False, "After learning, click on four pixels, and reach for each.")
+    light_point: bool = setting(False, "After learning, sweep a light past the arm in the dark.")
     out: str = setting("", "The folder for the report, the model and the logs; empty for a new one under `out/`.")

@@ -1,9 +1,12 @@
 """Runs the simulated table: moves the target after each hit, and says whether the rake is to be used.
 
+With `light_point`, the target is a light that sweeps over the table in the dark.
+
 Takes `contact` and `camera/camera_info`; publishes `sim/target/x` and `sim/target/y` and, latched, `sim/target`
 and `sim/rake/wanted`.
 """
 
+import itertools
 import time
 
 import numpy as np
@@ -38,6 +41,9 @@ class TableSceneNode(BodyrepNode[TableSettings]):
         self.listen(Contact, "contact", self._on_contact)
         self.listen(CameraInfo, "camera/camera_info", self._on_frame, wanted=lambda: not self._rendered)
         self.every(REPEAT, self._hold_target)
+        if self.settings.light_point:
+            self._sweep = itertools.cycle(self._scene.light_path().tolist())
+            self.listen(CameraInfo, "camera/camera_info", self._move_light)
         self.every(1.0, self._check_rendering)
         self.every(1.0, self._free_a_jam)
 
@@ -64,6 +70,10 @@ class TableSceneNode(BodyrepNode[TableSettings]):
     def _hold_target(self) -> None:
         for slider, position in zip(self._sliders, self._target, strict=False):
             slider.publish(Float64(data=position))
+
+    def _move_light(self, _: CameraInfo) -> None:
+        self._target = next(self._sweep)
+        self._hold_target()
 
     def _on_frame(self, _: CameraInfo) -> None:
         self._rendered = True

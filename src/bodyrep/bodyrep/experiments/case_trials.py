@@ -14,7 +14,8 @@ from bodyrep.schema.hebbian import HebbianLearner
 from bodyrep.schema.pairing import Observation
 from bodyrep.settings import ModelSettings
 from bodyrep.simulation.cases import CASES, Case
-from bodyrep.testbed.paper_table import SCENES, PaperTable
+from bodyrep.simulation.looks import LOOKS
+from bodyrep.testbed.paper_table import PaperTable
 from bodyrep.vision.attention import GRID
 from bodyrep.vision.percept import Perceiver, Percept
 
@@ -62,9 +63,9 @@ def run_cases(staging: Staging) -> dict[int, CaseResult]:
     """Cases with the same working end share their movements, and those that look alike their frames."""
     cv2.setNumThreads(1)
     scene, seed, touches, pictures = astuple(staging)
-    results = {}
+    results: dict[int, CaseResult] = {}
     for tool in (False, True):
-        with PaperTable(SCENES[scene], tool, seed) as table:
+        with PaperTable(LOOKS[scene], tool, seed) as table:
             taps = [table.plan_tap() for _ in range(touches)]
             # The paper's hand slides over the table, so its map holds only postures at that height.
             prototypes = som.train(np.array([tap.postures[tap.onset] for tap in taps]), (ModelSettings.map_side,) * 2)

@@ -14,8 +14,7 @@ from bodyrep.experiments.batch import in_parallel
 from bodyrep.experiments.settings import STORIES, ChangesSettings
 from bodyrep.experiments.stories import Record, Story, tell
 from bodyrep.report import figures
-from bodyrep.testbed.arms import ARMS
-from bodyrep.testbed.conditions import VIEWS
+from bodyrep.testbed.conditions import ARMS, VIEWS
 
 CLUTTERED_ONLY = ("swaps", "tools", "quiet")
 IN_TURN = ("cluttered", "plain", "shadows", "lighting")
@@ -46,7 +45,8 @@ def run(settings: ChangesSettings, out: Path) -> dict[str, Any]:
 
 
 def _summarise(records: Sequence[Record]) -> dict[str, Any]:
-    values, events = defaultdict(list), defaultdict(Counter[str])
+    values: dict[str, list[float]] = defaultdict(list)
+    events: dict[str, Counter[str]] = defaultdict(Counter)
     for record in records:
         for name, value in record.figures.items():
             values[name].append(value)

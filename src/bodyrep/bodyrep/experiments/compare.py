@@ -14,8 +14,7 @@ from bodyrep.experiments.settings import CompareSettings
 from bodyrep.experiments.trials import Outcome, Trial
 from bodyrep.report import figures
 from bodyrep.simulation.scoring import Score
-from bodyrep.testbed.arms import ARMS
-from bodyrep.testbed.conditions import SCENES, VIEWS
+from bodyrep.testbed.conditions import ARMS, SCENES, VIEWS
 
 LONG_RUN_SCENE = "plain"  # The kindest to the published model. Each seed has one long run, and the arms take turns.
 FAILED = 4.0  # [% of the width]

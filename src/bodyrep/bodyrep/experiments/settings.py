@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from bodyrep.settings import Settings, setting
+from bodyrep.testbed.conditions import ARMS
 
 
 @dataclass(frozen=True)
@@ -19,7 +20,7 @@ class ExperimentSettings(Settings):
 
 @dataclass(frozen=True)
 class ArmSettings(ExperimentSettings):
-    arms: str = setting("held-out", "The arms to run.", choices=("held-out", "tuned-on", "all", "none"))
+    arms: str = setting("held-out", "The arms to run.", choices=tuple(ARMS))
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ class CompareSettings(ArmSettings):
 @dataclass(frozen=True)
 class SevenCasesSettings(ExperimentSettings):
     touches: int = setting(1000, "Touches in each case.", limits=(10, 5000))
-    other_seeds: int = setting(2, "How many seeds each of the other colour schemes gets.", limits=(0, 1000))
+    other_seeds: int = setting(2, "How many seeds each of the other scenes gets.", limits=(0, 1000))
 
 
 STORIES = ("swaps", "bumps", "gaze", "tools", "quiet")

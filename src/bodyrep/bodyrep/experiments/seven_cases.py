@@ -15,7 +15,7 @@ from bodyrep.experiments.settings import SevenCasesSettings
 from bodyrep.report import drawing, figures
 from bodyrep.simulation.cases import CASES
 from bodyrep.simulation.descriptions import read_scene
-from bodyrep.testbed.paper_table import REFERENCE, SCENES
+from bodyrep.simulation.looks import LOOKS, REFERENCE
 
 Run = Mapping[int, CaseResult]
 
@@ -26,7 +26,7 @@ TITLES = {number: f"{number}: {case.title}" for number, case in CASES.items()}
 def run(settings: SevenCasesSettings, out: Path) -> dict[str, Any]:
     planned = [
         Staging(scene, seed, settings.touches, pictures=(scene, seed) == (REFERENCE, settings.seed))
-        for scene in SCENES
+        for scene in LOOKS
         for seed in settings.all_seeds[: None if scene == REFERENCE else settings.other_seeds]
     ]
     scenes: dict[str, list[Run]] = {}
@@ -57,7 +57,9 @@ def _draw(scenes: Mapping[str, Sequence[Run]], out: Path) -> None:
     first, table = scenes[REFERENCE][0], read_scene()
     pictures = {number: result.picture for number, result in first.items() if result.picture}
     size = pictures[1].weights.size
-    weights = {number: drawing.tinted(each.rgb, each.weights.density, WEIGHT_COLOUR) for number, each in pictures.items()}
+    weights = {
+        number: drawing.tinted(each.rgb, each.weights.density, WEIGHT_COLOUR) for number, each in pictures.items()
+    }
     lights = {  # The arm is in the dark; a trace of it shows where.
         number: cv2.addWeighted(drawing.heat(each.responses, size), 0.75, each.rgb, 0.25, 0)
         for number, each in pictures.items()

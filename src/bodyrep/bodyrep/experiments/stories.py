@@ -1,5 +1,6 @@
 """Runs in the MuJoCo test bed in which something changes, or pointedly does not. Errors are in % of the width."""
 
+import math
 import tempfile
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -15,14 +16,14 @@ from bodyrep.testbed.world import World
 
 # In touches.
 AT_FIRST = 40
-WAVING = 6
+WAVING = 10
 AFTER_TAKING, AFTER_DROPPING, AFTER_A_BUMP = 15, 5, 20
 WITH_GAZE = (20, 50, 100, 200)
 QUIET = 1000
 
 ASKED = 60  # pixels, for recall
 FAR = 0.15  # [image widths] from all of the exam's points
-LIGHT_FRAMES = 2
+LIGHT_PATH = (0.2, 0.1, 0)  # It comes from one side, in shares of the distance of a light that is elsewhere.
 
 
 @dataclass(frozen=True)
@@ -85,6 +86,7 @@ class _Teller:
         self.shine("rake held")
         self.touch("rake used", AFTER_TAKING)
         self.shine("rake used")
+        self.shine("rake used, in a lit room", dark=False)
 
     def swaps(self) -> None:
         self.touch("bare hand", AT_FIRST)
@@ -115,7 +117,9 @@ class _Teller:
     def gaze(self) -> None:
         for before, touches in zip((0, *WITH_GAZE), WITH_GAZE, strict=False):
             self.note(f"moving gaze, {touches} touches", self.touch("moving gaze", touches - before, every=10))
-        self.note("moving gaze, joints found", set(self.model.schema.learner.facts()["gaze"].split(", ")) == set(GAZE_LIMITS))
+        self.note(
+            "moving gaze, joints found", set(self.model.schema.learner.facts()["gaze"].split(", ")) == set(GAZE_LIMITS)
+        )
         self.note("moving gaze, within the radius", self.world.exam().score(self.model.field).within_radius_percent)
 
     def quiet(self) -> None:
@@ -125,7 +129,7 @@ class _Teller:
         """An unanswered pixel counts as 100."""
         exam, size = self.world.exam(), self.world.size
         recalled = [(pixel, self.model.recall(pixel)) for pixel in exam.pixels[:ASKED]]
-        misses = [np.linalg.norm(self.world.true_pixel(joints) - at) if joints else size[0] for at, joints in recalled]
+        misses = [math.dist(self.world.true_pixel(joints), at) if joints else size[0] for at, joints in recalled]
         self.note(f"recall, {name}", 100 * np.median(misses) / size[0])
         self.note(f"recall, {name}, answered", 100 * np.mean([joints is not None for _, joints in recalled]))
         been = np.array([self.world.true_pixel(frame.joints) for _ in range(20) for frame in self.world.tap()])
@@ -134,9 +138,10 @@ class _Teller:
         if len(far):
             self.note(f"recall, {name}, far pixels refused", 100 * np.mean([not self.model.recall(at) for at in far]))
 
-    def shine(self, name: str) -> None:
+    def shine(self, name: str, dark: bool = True) -> None:
         """The neuron's response to a light at the fingertips, along the rake, and well to one side of both."""
-        world, responses = self.world, {}
+        world = self.world
+        responses: dict[str, list[float]] = {}
         for angles in world.effector.touching_postures(5, np.random.default_rng(0)):
             tip, hand = (np.array(world.true_pixel(world.joints(angles), bare)) for bare in (False, True))
             aside = (tip - hand)[::-1] * [1, -1] / np.linalg.norm(tip - hand) * 0.25 * world.size[0]
@@ -145,8 +150,8 @@ class _Teller:
             for place, pixel in places.items():
                 if not ((pixel > 0) & (pixel < world.size)).all():
                     continue
-                for _ in range(LIGHT_FRAMES):
-                    self.model.observe(**vars(world.light_point(angles, pixel, dark=True)))
+                for nearing in LIGHT_PATH:
+                    self.model.observe(**vars(world.light_point(angles, pixel + nearing * aside, dark)))
                 attention = self.model.attend()
                 responses.setdefault(place, []).append(attention.response if attention else 0)
         for place, values in responses.items():

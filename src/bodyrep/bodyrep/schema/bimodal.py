@@ -17,6 +17,7 @@ WATCHED = 0.12  # That of top-down attention.
 
 TOP_DOWN_GAIN = 1.0
 HABITUATION = 0.02  # for each frame in which the hand moved
+FIRST_FRAMES = 10  # No single frame counts for more than one in so many.
 MOVED = 0.01  # [image widths]
 FAINTEST = 0.25  # of the frame's highest salience
 
@@ -36,6 +37,8 @@ class BimodalNeuron:
         self._activities = activities(CELL_CENTRES, gamma)
         self._own = np.zeros((1, 1), np.float32)
         """The salience that goes along with the hand, which is the arm's. The hand is in its middle."""
+        self._usual = np.zeros((1, 1), np.float32)
+        """The salience that stays in its place, such as the arm's base."""
         self._hand, self._frames = np.full(2, np.inf), 0
 
     def attend(self, percept: Percept, field: Field | None) -> Attention | None:
@@ -71,14 +74,17 @@ class BimodalNeuron:
         rows, columns = salience.shape
         if self._own.shape != (2 * rows, 2 * columns):
             self._own, self._frames = np.zeros((2 * rows, 2 * columns), np.float32), 0
+            self._usual = np.zeros_like(salience)
         hand = np.divide(field.peak, field.size)
         right, down = (1 - hand) * (columns, rows)
         to_own = np.array([[1, 0, right], [0, 1, down]])
         own = cv2.warpAffine(self._own, to_own, (columns, rows), flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
+        expected = np.maximum(own, self._usual)
         if np.linalg.norm(hand - self._hand) > MOVED:  # A light that rests near a resting hand is no part of it.
             self._hand, self._frames = hand, self._frames + 1
-            rate = max(HABITUATION, 1 / self._frames)
+            rate = max(HABITUATION, 1 / (FIRST_FRAMES + self._frames))
             self._own += rate * cv2.warpAffine(salience - own, to_own, self._own.shape[::-1])
-        # In the dark the arm does not show, and nothing is taken away.
-        showing = np.median(salience / (own + 1e-3), axis=None) if own.any() else 0
-        return salience - min(showing, 1) * cv2.dilate(own, None)
+            self._usual += rate * (salience - self._usual)
+        # The arm shows less beside something brighter, and not at all in the dark.
+        showing = np.median(salience / (expected + 1e-3))
+        return salience - min(showing, 1) * cv2.dilate(expected, None)

@@ -44,7 +44,9 @@ class Field:
         if self.cells is not None:
             density = cv2.resize(self.cells.astype(np.float32), self.size, interpolation=cv2.INTER_LINEAR)
         else:
-            away, along = self.from_body(*(axis.astype(np.float32) for axis in np.ogrid[: self.size[1], : self.size[0]][::-1]))
+            away, along = self.from_body(
+                *(axis.astype(np.float32) for axis in np.ogrid[: self.size[1], : self.size[0]][::-1])
+            )
             density = np.exp(-0.5 * np.square(away / self.sigma)) * (1 - (1 - AT_GRIP) * along)
         return (density / density.sum()).astype(np.float32)
 

@@ -43,6 +43,10 @@ class Learner(ABC):
         """What a user may want to know of its state."""
         return {}
 
+    def concern(self) -> str:
+        """Why it has stopped answering, if it has."""
+        return ""
+
     @abstractmethod
     def stored_rows(self) -> np.ndarray:
         """The postures in the store."""

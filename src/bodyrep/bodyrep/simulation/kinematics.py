@@ -67,6 +67,11 @@ class Chain:
     def names(self) -> tuple[str, ...]:
         return tuple(hinge.name for hinge in self.hinges)
 
+    def allows(self, angles: np.ndarray) -> bool:
+        return all(
+            hinge.limits[0] <= angle <= hinge.limits[1] for hinge, angle in zip(self.hinges, angles, strict=True)
+        )
+
     def extended(self, offset: np.ndarray) -> "Chain":
         return Chain(self.hinges, self.tip_offset @ offset)
 

@@ -1,10 +1,12 @@
-"""The prober's day: tap one target after another, and fetch or put away the rake when asked."""
+"""The prober's day: tap one target after another, fetch or put away the rake, and reach when asked."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
-from bodyrep.simulation.probing import Trajectory, tap, through
+from bodyrep.errors import BodyrepError
+from bodyrep.posture.joints import Joints, vector
+from bodyrep.simulation.probing import HOVER, Trajectory, tap, through
 from bodyrep.simulation.scene import Scene
 
 Command = Trajectory | bool | None
@@ -12,18 +14,21 @@ Command = Trajectory | bool | None
 
 TARGET_PATIENCE = 0.6  # [s] Tap the same place again if the target has not jumped by then.
 SETTLING = 0.3  # [s]
+POINTING = 1.5  # [s] The arm stays so long where it has reached.
+CLEARANCE = 0.005  # [m] above the table
 AT_RACK = 0.01  # [rad]
 
 
 class Routine:
     """Set the four attributes as news arrives, and call `step` with each posture."""
 
-    def __init__(self, scene: Scene, seed: int) -> None:
+    def __init__(self, scene: Scene, seed: int, tapping: bool = True) -> None:
         self.target: np.ndarray | None = None
         self.wants_tool: bool | None = None
         self.holds_tool: bool | None = None
         self.unreachable = False
-        self._scene = scene
+        self._scene, self._tapping = scene, tapping
+        self._goal: np.ndarray | None = None
         self._rng = np.random.default_rng([seed, 1])
         self._now, self._angles = 0.0, np.empty(0)
         self._commands = self._run()
@@ -35,8 +40,17 @@ class Routine:
         self._now, self._angles = stamp, angles
         return next(self._commands)
 
+    def reach(self, joints: Joints) -> None:
+        """Go to this posture once the present tap is over."""
+        chain = self._scene.effector(bool(self.holds_tool)).chain
+        goal = vector(joints, chain.names)
+        if not chain.allows(goal) or chain.tip(goal)[2] < self._scene.table_height + CLEARANCE:
+            raise BodyrepError("That posture is beyond a joint's limit, or in the table.")
+        self._goal = goal
+
     def interrupt(self) -> None:
-        """Forget the movement in progress."""
+        """Forget the movement in progress, and any that was asked for."""
+        self._goal = None
         self._commands = self._run()
 
     def _run(self) -> Iterator[Command]:
@@ -46,13 +60,18 @@ class Routine:
                 yield None
             elif self.holds_tool != self.wants_tool:
                 yield from self._visit_rack(self.wants_tool)
-                over_table = False
+                over_table, self._goal = False, None
             elif not over_table:
                 lift = [(self._scene.above_rack, 0.2)] if self._at_rack else []
                 yield from self._follow(through(self._angles, *lift, (self._scene.above_table, 0.3)))
                 over_table = True
-            else:
+            elif self._goal is not None:
+                goal, self._goal = self._goal, None
+                yield from self._point(goal)
+            elif self._tapping:
                 yield from self._tap(self.target)
+            else:
+                yield from self._rest()
 
     @property
     def _at_rack(self) -> bool:
@@ -65,6 +84,21 @@ class Routine:
             yield from self._follow(path)
         deadline = self._now + TARGET_PATIENCE
         while self.target is target and self._now < deadline:
+            yield None
+
+    def _point(self, goal: np.ndarray) -> Iterator[Command]:
+        chain = self._scene.effector(bool(self.holds_tool)).chain
+        raised = chain.reach(chain.tip(goal) + np.array([0, 0, HOVER[1]]), goal)
+        above = self._scene.above_table if raised is None else raised
+        yield from self._follow(through(self._angles, (above, 0.5), (goal, 0.4), (goal, POINTING), (above, 0.3)))
+
+    def _rest(self) -> Iterator[Command]:
+        """Over the middle of the targets' region."""
+        effector = self._scene.effector(bool(self.holds_tool))
+        posture = effector.chain.reach(effector.region.mean(axis=0), effector.rest)
+        assert posture is not None
+        yield from self._follow(through(self._angles, (posture, 0.5)))
+        while self._goal is None and self.holds_tool == self.wants_tool:
             yield None
 
     def _visit_rack(self, take: bool) -> Iterator[Command]:

@@ -11,6 +11,7 @@ from bodyrep.posture.joints import Joints, vector
 from bodyrep.simulation.kinematics import Chain, pose
 
 POSTURE_TRIES = 12
+LIGHT_GRID = (20, 15)
 WRIST_CLEARANCE = 0.015  # [m] A lower wrist would hit the target from behind, and jam.
 
 
@@ -75,8 +76,10 @@ class Scene:
     target_height: float
     fixed_targets: np.ndarray
     """The tops of the two that case 5 adds."""
+    target_colour: list[float]
     table: dict[str, Any]
     """As in the file."""
+    light_height: float
 
     @classmethod
     def parse(cls, scene_yaml: str, arm_urdf: str, rake_urdf: str) -> "Scene":
@@ -99,12 +102,22 @@ class Scene:
             target["radius"],
             target["height"],
             np.array([[*place, top] for place in target["fixed"]]),
+            target["colour"],
             numbers["table"],
+            numbers["light_point"]["height"],
         )
 
     @property
     def table_height(self) -> float:
         return self.table["height"]
+
+    def light_path(self) -> np.ndarray:
+        """Points that cover the camera's view, to and fro, a small step apart."""
+        columns, rows = LIGHT_GRID
+        cells = [(column, row) for row in range(rows) for column in range(columns)[:: -1 if row % 2 else 1]]
+        eye = self.camera.pose[:3, 3]
+        rays = np.array([self.camera.point_at(cell, 1, LIGHT_GRID) for cell in cells]) - eye
+        return eye + rays * (self.light_height - eye[2]) / rays[:, 2:]
 
     def effector(self, tool: bool) -> Effector:
         return self.tool if tool else self.hand

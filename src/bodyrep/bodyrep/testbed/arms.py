@@ -3,7 +3,6 @@
 import functools
 import importlib.metadata
 import xml.etree.ElementTree as ET
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -16,11 +15,7 @@ from trimesh.exchange.stl import export_stl
 from bodyrep.simulation.descriptions import PACKAGED, expand, read_scene
 from bodyrep.simulation.kinematics import Chain
 from bodyrep.simulation.scene import Effector
-
-OWN = "bodyrep"
-TUNED_ON = (OWN, "ur5", "kinova", "panda")
-HELD_OUT = ("so101", "z1", "baxter", "pr2")
-ARMS = {"held-out": HELD_OUT, "tuned-on": TUNED_ON, "all": TUNED_ON + HELD_OUT, "none": ()}
+from bodyrep.testbed.conditions import OWN
 
 TIP = "fingertips"
 MOUNT = (0.02, 0.0, 0.0)  # [m] where a maker's arm stands, and how far above the table
@@ -36,12 +31,6 @@ class Arm:
     effector: Effector
     held: dict[str, float]
     tip_link: str = TIP
-
-    def repainted(self, paints: Mapping[str, Sequence[float]]) -> "Arm":
-        robot = ET.fromstring(self.urdf)
-        for name, rgb in paints.items():
-            robot.findall(f"material[@name='{name}']/color")[0].set("rgba", _text([*rgb, 1]))
-        return replace(self, urdf=ET.tostring(robot, "unicode"))
 
 
 @functools.cache

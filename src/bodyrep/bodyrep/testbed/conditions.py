@@ -1,6 +1,12 @@
-"""The kinds of scene, and of view."""
+"""The arms, and the kinds of scene and of view."""
 
 from dataclasses import dataclass
+
+OWN = "bodyrep"
+TUNED_ON = (OWN, "ur5", "kinova", "panda")
+HELD_OUT = ("so101", "z1", "baxter", "pr2")
+ARMS = {"held-out": HELD_OUT, "tuned-on": TUNED_ON, "all": TUNED_ON + HELD_OUT, "none": ()}
+ARMS |= {arm: (arm,) for arm in ARMS["all"]}
 
 VIEWS = ("own", "bystander", "close")
 """From beside the arm's base; from across the room, with the base in frame; from so near that the elbow leaves it."""

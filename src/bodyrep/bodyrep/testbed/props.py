@@ -23,7 +23,9 @@ def random_colour(rng: np.random.Generator, saturation: float = 1.0, darkest: fl
     return [*colorsys.hsv_to_rgb(rng.random(), saturation * rng.random(), rng.uniform(darkest, 0.95)), 1.0]
 
 
-def add_shape(body: mujoco.MjsBody, kind: int, size: list[float], rgba: list[float], **details: object) -> mujoco.MjsGeom:
+def add_shape(
+    body: mujoco.MjsBody, kind: int, size: list[float], rgba: list[float], **details: object
+) -> mujoco.MjsGeom:
     return body.add_geom(type=kind, size=[*size, 0, 0][:3], rgba=rgba, contype=0, conaffinity=0, **details)
 
 

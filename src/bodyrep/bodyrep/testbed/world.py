@@ -12,8 +12,8 @@ from bodyrep.simulation.kinematics import pose
 from bodyrep.simulation.scene import Camera
 from bodyrep.simulation.scoring import Exam
 from bodyrep.testbed import props, viewpoints
-from bodyrep.testbed.arms import OWN, TIP, load_arm
-from bodyrep.testbed.conditions import Conditions
+from bodyrep.testbed.arms import TIP, load_arm
+from bodyrep.testbed.conditions import OWN, Conditions
 from bodyrep.testbed.stage import FRAME_PERIOD, Frame, Stage
 from bodyrep.testbed.viewpoints import GAZE_LIMITS
 

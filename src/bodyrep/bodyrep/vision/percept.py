@@ -8,7 +8,7 @@ import numpy as np
 from bodyrep.errors import ImageError
 from bodyrep.settings import VisionSettings
 from bodyrep.vision.attention import GRID, attend
-from bodyrep.vision.frames import check_size
+from bodyrep.vision.frames import MIN_SIDE, check_frame, check_size
 from bodyrep.vision.saliency import Saliency
 
 REDUCED_SIDE = 160
@@ -43,10 +43,12 @@ class Perceiver:
         self._rng = np.random.default_rng(settings.seed)
 
     def perceive(self, stamp: float, rgb: np.ndarray) -> Percept:
-        salience = self.saliency.compute(rgb)
+        """Saliency sees the frame halved to under 640 pixels, so a sharper camera does not change what stands out."""
+        check_frame(rgb)
         size = rgb.shape[1], rgb.shape[0]
         # Exact halving has a fast path in OpenCV, several times quicker than one large step.
-        while max(rgb.shape) >= 4 * REDUCED_SIDE and not (rgb.shape[0] % 2 or rgb.shape[1] % 2):
-            rgb = cv2.resize(rgb, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+        while max(rgb.shape) >= 4 * REDUCED_SIDE and min(rgb.shape[:2]) >= 2 * MIN_SIDE:
+            rgb = cv2.resize(rgb, (rgb.shape[1] // 2, rgb.shape[0] // 2), interpolation=cv2.INTER_AREA)
+        salience = self.saliency.compute(rgb)
         reduced = cv2.resize(rgb, reduced_size(size), interpolation=cv2.INTER_AREA)
         return Percept(stamp, size, salience, attend(salience, self._rng), reduced)

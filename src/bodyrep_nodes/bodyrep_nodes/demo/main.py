@@ -20,11 +20,13 @@ from bodyrep.errors import BodyrepError, SettingError
 from bodyrep.options import add_options, read_options
 from bodyrep.schema.body_schema import BodySchema
 from bodyrep.settings import METHODS, ModelSettings
+from bodyrep_nodes.demo import acts
 from bodyrep_nodes.demo.results import Results
 from bodyrep_nodes.demo.watcher import Watcher
 from bodyrep_nodes.executables import StopRequest
 from bodyrep_nodes.settings import DemoSettings
 from bodyrep_nodes.simulation import plan
+from bodyrep_nodes.simulation.assets import load_scene
 from bodyrep_nodes.simulation.isolation import Isolation
 from bodyrep_nodes.simulation.runner import GAZEBO, RunFailed, Runner
 from bodyrep_nodes.support.model_folder import claim, previous
@@ -45,13 +47,15 @@ class Demo:
         self._started = time.monotonic()
         (other,) = set(METHODS) - {settings.method}
         self._models = {settings.method: out / "model.npz", other: out / f"{other}.npz"}
-        self._nodes = plan.graph(settings, self._models[settings.method])
+        self._lit = dataclasses.replace(settings, light_point=False)
+        self._acts: list[acts.Act] = []
+        self._nodes = plan.graph(self._lit, self._models[settings.method])
         own = next(node for node in self._nodes if node.name == "hebbian_integration")
         compared = plan.NodePlan(
             "compared_integration",
             own.executable,
-            own.parameters | {"method": other, "model": str(self._models[other])},
-            {"estimate": "compared/estimate"},
+            {"method": other, "model": str(self._models[other]), "freeze_after": settings.touches},
+            {topic: f"compared/{topic}" for topic in ("estimate", "tool", "attention", "event")},
         )
         self._nodes.append(compared)
         self._learners = {settings.method: own, other: compared}
@@ -69,6 +73,9 @@ class Demo:
             self._executor.add_node(self._watcher)
             with Runner(isolation.environment, self._out / "logs") as self._runner:
                 self._learn()
+            if self._settings.light_point:
+                with Runner(isolation.environment, self._out / "logs/dark") as self._runner:
+                    self._shine()
         finally:
             rclpy.try_shutdown()
         self._report()
@@ -82,25 +89,42 @@ class Demo:
         for stale in ("summary.json", "report.html", "learning.gif"):
             (self._out / stale).unlink(missing_ok=True)
 
-    def _learn(self) -> None:
-        watcher, goal = self._watcher, self._settings.touches
-        self._runner.start_nodes(self._nodes)
+    def _start(self, watcher: Watcher, nodes: list[plan.NodePlan], settings: DemoSettings) -> None:
+        self._runner.start_nodes(nodes)
         self._runner.start_bridge()
         # Gazebo starts last, so that even its first frame has someone to take it.
         if not self._spin_until(lambda: watcher.health.keys() >= self._runner.processes.keys(), START_PATIENCE):
             silent = ", ".join(self._runner.processes.keys() - watcher.health.keys())
             raise RunFailed(f"No word from {silent} in {START_PATIENCE:g} s. Is UDP on loopback blocked?")
-        self._runner.start_gazebo(self._settings)
+        self._runner.start_gazebo(settings)
+
+    def _learn(self) -> None:
+        watcher, goal = self._watcher, self._settings.touches
+        self._start(watcher, self._nodes, self._lit)
         with tqdm(total=goal, unit=" touches", mininterval=0.5 if sys.stderr.isatty() else 10) as progress:
             while not self._spin_until(lambda: min(watcher.touches.values()) >= goal, 0.5):
                 progress.update(min(watcher.touches.values()) - progress.n)
                 self._check_progress()
             progress.update(goal - progress.n)
+        self._moments = watcher.moments
+        if self._settings.reach:
+            prober = next(node for node in self._nodes if node.name == "prober")
+            self._acts.append(acts.reach(watcher, self._spin_until, prober, load_scene(), self._settings))
         self._runner.stop(GAZEBO)
         self._spin_until(
             lambda: time.monotonic() - watcher.frame_arrived > 0.3 and watcher.latest_estimate >= watcher.latest_frame,
             DRAIN_PATIENCE,
         )
+
+    def _shine(self) -> None:
+        """A second, dark world, in which the graph starts from the model that it has just saved."""
+        method = self._settings.method
+        self._executor.remove_node(self._watcher)
+        self._watcher.destroy_node()  # Or frames would queue up for it.
+        self._executor.add_node(watcher := Watcher({method: self._learners[method]}))
+        watcher.saving = False
+        self._start(watcher, plan.graph(self._settings, self._models[method]), self._settings)
+        self._acts.append(acts.light_point(watcher, self._spin_until, load_scene()))
 
     def _spin_until(self, done: Callable[[], bool], seconds: float) -> bool:
         deadline, next_check = time.monotonic() + seconds, 0.0
@@ -128,7 +152,7 @@ class Demo:
         checkpoints = {
             method: [*watcher.checkpoints[method], BodySchema.load(path)] for method, path in self._models.items()
         }
-        results = Results(settings, checkpoints, [*watcher.opening, *watcher.closing])
+        results = Results(settings, checkpoints, self._moments)
         # From Gazebo's stamps, so that a frame lost anywhere on the way still counts as published.
         # The first comes whenever rendering is ready, so the first interval may be short.
         intervals = (watcher.latest_frame - (watcher.first_frame or 0)) * settings.camera_rate
@@ -138,7 +162,7 @@ class Demo:
             "simulated time": f"{watcher.latest_frame:.0f} s",
             "seed": str(settings.seed),
         }
-        results.write_report(self._out / "report.html", facts)
+        results.write_report(self._out / "report.html", facts, [act.section for act in self._acts])
         results.write_animation(self._out / "learning.gif")
         summary = {
             "touches": results.touches,
@@ -148,7 +172,8 @@ class Demo:
             "frames_processed": watcher.frames_processed,
             **dataclasses.asdict(results.scores[settings.method]),
             "node_restarts": self._runner.restarts,
-            **{name: getattr(settings, name) for name in ("method", "seed", "tool")},
+            **{name: getattr(settings, name) for name in ("method", "seed", "tool", "case")},
+            **{name: value for act in self._acts for name, value in act.summary.items()},
             "curves": {
                 method: [{"touches": touches, **dataclasses.asdict(score)} for touches, score in curve.items()]
                 for method, curve in results.curves.items()

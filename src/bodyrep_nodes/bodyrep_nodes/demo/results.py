@@ -46,7 +46,7 @@ class Results:
         frames = [np.hstack([panel(moment, method) for method in figures.TITLES]) for moment in self._moments]
         write_gif(path, frames, 1 / self._settings.camera_rate)
 
-    def write_report(self, path: Path, facts: Mapping[str, str]) -> None:
+    def write_report(self, path: Path, facts: Mapping[str, str], more: Sequence[Section]) -> None:
         end = "the rake's tip" if self._settings.tool else "the fingertips"
         shown = self._far_apart()
         rows = {
@@ -56,7 +56,7 @@ class Results:
             ]
             for method, title in figures.TITLES.items()
         }
-        perceiver = Perceiver(VisionSettings(self._settings.seed))
+        perceiver = Perceiver(VisionSettings(self._settings.seed, self._settings.staged.channels))
         for moment in self._moments[max(shown[0] - 1, 0) : shown[0] + 1]:
             percept = perceiver.perceive(0.0, moment.rgb)
         sections = [
@@ -92,7 +92,7 @@ class Results:
             f"error, {figures.TITLES[method]}": f"{score.error_percent:.1f}%" for method, score in self.scores.items()
         }
         title = f"Where is my {'rake' if self._settings.tool else 'hand'}?"
-        write_page(path, title, {**errors, "touches": str(self.touches), **facts}, sections)
+        write_page(path, title, {**errors, "touches": str(self.touches), **facts}, [*sections, *more])
 
     def _truth(self, moment: Moment) -> list[float]:
         return self._effector.pixel(moment.joints, self._camera, self._size)

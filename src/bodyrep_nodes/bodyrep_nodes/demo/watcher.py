@@ -47,6 +47,8 @@ class Watcher(Node):
         self.checkpoints: dict[str, list[BodySchema]] = {method: [] for method in learners}
         self.opening: list[Moment] = []
         self.closing: deque[Moment] = deque(maxlen=CLIP)
+        self.saving = True
+        """Whether to keep checkpoints."""
         self.frames_processed = 0
         self.first_frame: float | None = None
         self.latest_frame = self.latest_estimate = self.latest_touch = 0.0
@@ -54,15 +56,25 @@ class Watcher(Node):
 
         self._methods = list(learners)
         self._joints: deque[tuple[float, Joints]] = deque(maxlen=POSTURE_QUEUE)
+        self._tool: msg.Tool | None = None
         self._join = StampJoin(1 + len(learners), self._on_moment)
         self._savers = {method: self.create_client(ModelFile, f"{node.name}/save") for method, node in learners.items()}
         self.create_subscription(DiagnosticArray, "/diagnostics", self._on_health, 50)
         self.create_subscription(CameraInfo, "camera/camera_info", self._on_frame, FRAME_QUEUE)
         self.create_subscription(Image, "camera/image_raw", self._on_image, FRAME_QUEUE)
         self.create_subscription(msg.Posture, "posture", self._on_posture, POSTURE_QUEUE)
+        self.create_subscription(msg.Tool, "tool", self._on_tool, FRAME_QUEUE)
         for method, node in learners.items():
             topic = node.remappings.get("estimate", "estimate")
             self.create_subscription(msg.Estimate, topic, functools.partial(self._on_estimate, method), FRAME_QUEUE)
+
+    @property
+    def moments(self) -> list[Moment]:
+        return [*self.opening, *self.closing]
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.opening[0].rgb.shape[1], self.opening[0].rgb.shape[0]
 
     def _on_health(self, message: DiagnosticArray) -> None:
         self.health |= {status.name.lstrip("/"): status.message for status in message.status}
@@ -76,6 +88,9 @@ class Watcher(Node):
         self._on_frame(message)
         self._join.add(0, message.header, message)
 
+    def _on_tool(self, message: msg.Tool) -> None:
+        self._tool = message
+
     def _on_posture(self, message: msg.Posture) -> None:
         posture = conversions.posture_from_ros(message)
         self._joints.append((posture.stamp, posture.joints))
@@ -87,7 +102,7 @@ class Watcher(Node):
             self.latest_estimate = stamp
         if message.touches > self.touches[method]:
             self.latest_touch = stamp
-            if any(self.touches[method] < count <= message.touches for count in CHECKPOINTS):
+            if self.saving and any(self.touches[method] < count <= message.touches for count in CHECKPOINTS):
                 saving = self._savers[method].call_async(ModelFile.Request())
                 saving.add_done_callback(functools.partial(self._on_saved, method))
         self.touches[method] = message.touches
@@ -104,6 +119,7 @@ class Watcher(Node):
         recent = itertools.islice(reversed(self._joints), FRAME_QUEUE)
         joints = min(recent, key=lambda posture: abs(posture[0] - stamp))[1]
         fields = [conversions.field_from_ros(estimate.field) for estimate in estimates]
+        fields[0] = conversions.with_tool(fields[0], self._tool)
         moment = Moment(
             conversions.image_from_ros(image),
             joints,

@@ -9,6 +9,7 @@ import yaml
 from scipy.spatial.transform import Rotation
 
 from bodyrep.simulation.descriptions import expand
+from bodyrep.simulation.looks import LOOKS, REFERENCE, Look
 from bodyrep_nodes.settings import SimulationSettings
 from bodyrep_nodes.simulation.assets import asset, load_scene
 
@@ -40,12 +41,22 @@ class NodePlan:
 
 
 def graph(settings: SimulationSettings, model: Path) -> list[NodePlan]:
-    values = {f"${name}": value for name, value in {**vars(settings), "model": str(model)}.items()}
+    derived = {
+        "model": str(model),
+        "channels": list(settings.staged.channels),
+        "ignore": [] if settings.staged.needs_touch else ["touch"],
+        "tapping": not settings.light_point,
+    }
+    values = {f"${name}": value for name, value in (vars(settings) | derived).items()}
     return [
         NodePlan(
             name,
             name,
-            {key: values.get(str(value), value) for key, value in entry.get("parameters", {}).items()},
+            {  # ROS cannot tell an empty list's type.
+                key: chosen
+                for key, value in entry.get("parameters", {}).items()
+                if (chosen := values.get(str(value), value)) != []
+            },
             entry.get("remappings", {}),
         )
         for name, entry in yaml.safe_load(asset("config/sim_graph.yaml").read_text()).items()
@@ -53,8 +64,9 @@ def graph(settings: SimulationSettings, model: Path) -> list[NodePlan]:
 
 
 def write_world(settings: SimulationSettings, folder: Path) -> Path:
+    look = LOOKS[REFERENCE] if settings.case else Look()
     for model in ("arm", "rake"):
-        (folder / f"{model}.urdf").write_text(expand(asset(f"urdf/{model}.urdf.xacro")))
+        (folder / f"{model}.urdf").write_text(look.painted(expand(asset(f"urdf/{model}.urdf.xacro"))))
     rack = load_scene().rack
     rack_pose = [*rack[:3, 3], *Rotation.from_matrix(rack[:3, :3]).as_euler("xyz")]
     world = folder / "table.sdf"
@@ -64,6 +76,11 @@ def write_world(settings: SimulationSettings, folder: Path) -> Path:
             arm=folder / "arm.urdf",
             rake=folder / "rake.urdf",
             rack_pose=" ".join(f"{value:.6f}" for value in rack_pose),
+            hidden_target=settings.staged.hidden_target,
+            fixed_targets=settings.staged.fixed_targets,
+            plain=look.plain,
+            target_scale=look.target_scale,
+            dark=settings.light_point,
             pace=settings.pace,
             camera_width=settings.camera_width,
             camera_rate=settings.camera_rate,

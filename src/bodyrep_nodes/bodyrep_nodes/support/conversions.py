@@ -1,6 +1,7 @@
 """Library types to ROS messages and back."""
 
 import array
+import dataclasses
 import math
 
 import numpy as np
@@ -13,12 +14,13 @@ from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
 from bodyrep.errors import BodyrepError, ImageError, JointError
 from bodyrep.posture.joints import measured, named
 from bodyrep.posture.posture_map import Codebook, Posture
+from bodyrep.schema.bimodal import Attention
 from bodyrep.schema.field import Field
 from bodyrep.simulation.probing import Trajectory
 from bodyrep.touch.contact import Contact
 from bodyrep.vision.attention import GRID
 from bodyrep.vision.encodings import decode_compressed, decode_raw
-from bodyrep.vision.frames import check_size
+from bodyrep.vision.frames import MAX_SIDE, check_size
 from bodyrep.vision.percept import Percept
 
 
@@ -143,6 +145,36 @@ def field_from_ros(message: msg.Field) -> Field | None:
     if not (inside and 0.1 < message.radius < math.hypot(message.width, message.height) * 2):
         raise BodyrepError(f"No field lies at ({message.u}, {message.v}) with the radius {message.radius}.")
     return Field((message.u, message.v), message.radius, (message.width, message.height), cells)
+
+
+def tool_to_ros(header: Header, field: Field | None) -> msg.Tool:
+    if field is None or field.grip is None:
+        return msg.Tool(header=header, in_use=False)
+    (grip_u, grip_v), (tip_u, tip_v) = field.grip, field.peak
+    return msg.Tool(header=header, in_use=True, grip_u=grip_u, grip_v=grip_v, tip_u=tip_u, tip_v=tip_v)
+
+
+def with_tool(field: Field | None, tool: msg.Tool | None) -> Field | None:
+    """`tool` may be from a neighbouring frame, so only its direction and length count."""
+    if field is None or tool is None or not tool.in_use:
+        return field
+    u, v = field.peak[0] + tool.grip_u - tool.tip_u, field.peak[1] + tool.grip_v - tool.tip_v
+    return dataclasses.replace(field, grip=(u, v)) if math.isfinite(u + v) else field
+
+
+def attention_to_ros(header: Header, attention: Attention | None) -> msg.Attention:
+    if attention is None:
+        return msg.Attention(header=header, known=False)
+    (u, v), distance, response = dataclasses.astuple(attention)
+    return msg.Attention(header=header, known=True, u=u, v=v, distance=distance, response=response)
+
+
+def attention_from_ros(message: msg.Attention) -> Attention | None:
+    if not message.known:
+        return None
+    if not (abs(message.u) < MAX_SIDE and abs(message.v) < MAX_SIDE and 0 <= message.response <= 1):
+        raise BodyrepError(f"Nothing at ({message.u}, {message.v}) gives the response {message.response}.")
+    return Attention((message.u, message.v), message.distance, message.response)
 
 
 def trajectory_to_ros(names: tuple[str, ...], path: Trajectory) -> JointTrajectory:

@@ -17,7 +17,8 @@ SILENCE = 3.0  # [s]
 class Input:
     """Reliable where every publisher is, since best effort loses large frames, and best effort otherwise.
 
-    It subscribes only while `wanted()`. A `steady` topic is one whose silence is worth reporting.
+    It subscribes only while `wanted()`. A `steady` topic is one whose silence is worth reporting, and an
+    `optional` one needs no publisher.
     """
 
     def __init__(
@@ -30,10 +31,12 @@ class Input:
         steady: bool = False,
         wanted: Callable[[], bool] = lambda: True,
         latched: bool = False,
+        optional: bool = False,
     ) -> None:
         self.topic = node.resolve_topic_name(topic)
         self._node, self._kind, self._handle = node, kind, handle
         self._depth, self._steady, self._wanted, self._latched = depth, steady, wanted, latched
+        self._optional = optional
         self._subscription: Subscription | None = None
         self._heard = time.monotonic()
         self.refresh()
@@ -44,7 +47,7 @@ class Input:
 
     @property
     def trouble(self) -> str:
-        if self._subscription is None:
+        if self._subscription is None or self._optional:
             return ""
         if not self.offered:
             return f"Nothing publishes {self.topic}. Start its source, or remap the topic."

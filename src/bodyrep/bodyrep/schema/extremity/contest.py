@@ -15,9 +15,11 @@ FEATURES = 24
 SCALES = np.geomspace(0.1, 0.02, 7)  # [image widths]
 
 # What each cue adds to the logarithm of a track's support.
-TRAVEL = 0.2
-LEADING = 1.4
+TRAVEL = 0.3
+LEADING = 1.1
 CONSPICUOUS = 0.3
+TRAILING = -0.2
+CLOSE_SCORE = 0.1
 FEW_TOUCHES = 3  # The last moves before so few say little.
 
 
@@ -26,7 +28,8 @@ class Contest:
     basis: Basis
     weights: np.ndarray
     """Of each track, the best first."""
-    scores: np.ndarray
+    rivals: np.ndarray
+    """Which tracks scored about as well as the best, or were found more often."""
 
     def expected(self, postures: np.ndarray) -> np.ndarray:
         return following.MIDDLE + self.basis(postures) @ self.weights
@@ -44,27 +47,28 @@ def compete(sightings: Sightings, incumbent: np.ndarray | None) -> Contest:
     equations = following.Equations.of(sightings, basis)
     affinity, equations = following.anneal(ends, equations, np.array(starts), SCALES, SCALES[-1])
     weights, _ = solve(equations.features, equations.targets, equations.precisions)
-    scores = _scores(sightings, basis, weights, affinity)
+    # The working end is found often, and sticks out far.
+    support = np.log(affinity.max(axis=2).mean(axis=1) + 1e-6)
+    scores = support + _cues(sightings, basis, weights, affinity)
     order = np.argsort(-scores)
-    return Contest(basis, weights[order], scores[order])
+    rivals = (scores > scores.max() - CLOSE_SCORE) | (support > support[order[0]])
+    return Contest(basis, weights[order], rivals[order])
 
 
-def _scores(sightings: Sightings, basis: Basis, weights: np.ndarray, affinity: np.ndarray) -> np.ndarray:
+def _cues(sightings: Sightings, basis: Basis, weights: np.ndarray, affinity: np.ndarray) -> np.ndarray:
     chosen, trust = following.choose(sightings.ends, affinity)
     expected = basis(sightings.postures) @ weights
 
     def mean(values: np.ndarray, among: np.ndarray) -> np.ndarray:
         return (values * among).sum(axis=1) / (among.sum(axis=1) + 1e-9)
 
-    # The working end is found often, and sticks out far.
-    support = np.log(affinity.max(axis=2).mean(axis=1) + 1e-6)
-    # It travels farther than the parts nearer the base.
+    # The working end travels farther than the parts nearer the base.
     x, y = (mean(np.square(axis - mean(axis, trust)[:, None]), trust) for axis in (expected[..., 0], expected[..., 1]))
     travel = np.log(x + y + 1e-8) / 2
-    # It leads the way into a touch.
+    # It often leads the way into a touch. A flat hand does not, so trailing counts for little.
     approach, heading = (expected - basis(sightings.approaches) @ weights)[..., POINT], expected[..., HEADING]
     lengths = np.linalg.norm(approach, axis=2) * np.linalg.norm(heading, axis=2) + 1e-9
     leading = ((approach * heading).sum(axis=2) / lengths) @ sightings.onsets / (sightings.onsets.sum() + FEW_TOUCHES)
     # It catches the eye at a touch, together with what it touches.
     conspicuous = mean(chosen[..., SALIENCE], trust * sightings.touching)
-    return support + TRAVEL * travel + LEADING * leading + CONSPICUOUS * conspicuous
+    return TRAVEL * travel + LEADING * np.maximum(leading, TRAILING) + CONSPICUOUS * conspicuous

@@ -35,7 +35,7 @@ def find_ends(silhouette: np.ndarray, salience: np.ndarray) -> np.ndarray:
         return ends
     bulges = np.vstack([_bulges(outline, reach) for outline in outlines for reach in REACHES])
     bulges = bulges[np.argsort(-bulges[:, STRENGTH])[: MAX_ENDS + 2]]
-    points, edge = (bulges[:, POINT] + 0.5) / width, (np.vstack(outlines) + 0.5) / width
+    points, edge = (bulges[:, POINT] + 0.5) / width, (np.vstack(outlines)[::2] + 0.5) / width
     for _ in range(ROUNDS):
         points, _ = fronts(edge[None], points, bulges[:, HEADING], TIP_RADIUS, 45)
     bulges[:, POINT] = points

@@ -73,7 +73,7 @@ class Equations:
         novelty = np.where(moved, np.clip(np.square(step / INDEPENDENT_STEP), 0.03, 1), 1)
         return cls(
             np.vstack([features, features[moved] - basis(sightings.previous[moved])]),
-            np.concatenate([np.arange(len(moved)), np.flatnonzero(moved)]),
+            np.concatenate([np.arange(len(sightings)), np.flatnonzero(moved)]),
             novelty * np.where(sightings.onsets, ONSET_WEIGHT, 1),
             sightings.motion[moved],
         )

@@ -17,7 +17,7 @@ from bodyrep.schema.learner import Arrays
 
 STEP = 0.05  # [rad] between the frames of a pair
 PAIRS = 60
-FIRST_FIT = 25  # pairs. By then a fixed camera has its landmarks, and no more are taken.
+FIRST_FIT = 30  # pairs. By then a fixed camera has its landmarks, and no more are taken.
 LONGEST_PAUSE = 600
 
 # In pixels of the reduced frame.

@@ -14,8 +14,8 @@ from bodyrep.schema.learner import Arrays
 
 CAPACITY = 800
 FEWEST = 6
-GROWTH = 0.12  # Fit again once the sightings have grown by this share,
-FEWEST_NEW = 6  # and by this many.
+GROWTH = 0.15  # Fit again once the sightings have grown by this share,
+FEWEST_NEW = 8  # and by this many.
 FITS_PER_SEARCH = 4
 SETTLED = 70  # With fewer sightings, every fit lets all tracks compete.
 LATEST = 150  # What is usual is judged from so many sightings.
@@ -34,6 +34,8 @@ class Verdict:
 
     found: bool
     """An end lay where the guise expected one."""
+    miss: float
+    """How far from there the nearest end lay."""
     beyond: float
     """How far past that the farthest end lay which could be a tool's."""
 
@@ -43,7 +45,7 @@ class Guise:
         self.sightings = sightings
         self.names: tuple[str, ...] = ()
         self.end: WorkingEnd | None = None
-        self.usually_found, self.usually_beyond = 0.0, 0.0
+        self.usually_found = self.usually_missed = self.usually_beyond = 0.0
         self._space = space
         self._new: list[Sightings] = []
         self._fits = 0
@@ -93,7 +95,8 @@ class Guise:
     def _note_the_usual(self) -> None:
         if verdicts := list(filter(None, self.judge(self.sightings[-LATEST:]))):
             self.usually_found = float(np.mean([verdict.found for verdict in verdicts]))
-            self.usually_beyond = float(np.quantile([verdict.beyond for verdict in verdicts], 0.8))
+            lengths = [(verdict.miss, verdict.beyond) for verdict in verdicts]
+            self.usually_missed, self.usually_beyond = np.quantile(lengths, 0.8, axis=0).tolist()
 
     def judge(self, sightings: Sightings) -> list[Verdict | None]:
         """None for a sighting without ends, or at a posture for which the guise has no sharp expectation."""
@@ -105,9 +108,10 @@ class Guise:
         away = np.where(ends[..., STRENGTH] > 0, np.linalg.norm(offsets, axis=2), np.inf)
         ahead = (offsets @ heading)[..., 0]
         toollike = (ahead > TOOL_CONE * away) & (away < LONGEST_TOOL) & ((ends[..., HEADING] @ heading)[..., 0] > 0.3)
-        found, beyond = away.min(axis=1) < np.clip(FOUND_WITHIN * deviations, NEAR, VAGUE), (ahead * toollike).max(axis=1)
+        misses, beyond = away.min(axis=1), (ahead * toollike).max(axis=1)
+        found = misses < np.clip(FOUND_WITHIN * deviations, NEAR, VAGUE)
         judged = (deviations < VAGUE) & (ends[:, 0, STRENGTH] > 0)
-        return [Verdict(*values) if sure else None for sure, *values in zip(judged, found, beyond, strict=True)]
+        return [Verdict(*values) if sure else None for sure, *values in zip(judged, found, misses, beyond, strict=True)]
 
     def offset_from(self, other: "Guise") -> tuple[float, float]:
         """How far this guise's end lies ahead of the other's, and how far away in all, where it has lately been."""

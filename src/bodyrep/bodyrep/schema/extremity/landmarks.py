@@ -10,12 +10,12 @@ from bodyrep.schema.learner import Arrays
 # In pixels of half the reduced frame.
 SURROUND = 5
 SEARCH = 16
-FEWEST = 60
+FEWEST = 150
 
 CONTRAST = 3  # levels of log brightness
-FEWEST_FRAMES = 10
+FEWEST_FRAMES = 18
 MEMORY = 150  # frames
-STABLE = 0.7  # An edge is a landmark if it was there in this share of the frames.
+STABLE = 0.75  # An edge is a landmark if it was there in this share of the frames.
 SPAN = 0.12  # [image widths] Landmarks with a smaller standard deviation could be a limb that happened to rest.
 
 # Shares of the landmarks that match.
@@ -73,7 +73,10 @@ class Landmarks:
         if np.argwhere(marks).std(axis=0).max() < SPAN * marks.shape[1]:
             return Sight.BLANK
         padded = cv2.copyMakeBorder(seen, *[SEARCH] * 4, cv2.BORDER_CONSTANT)
-        matches, middle = cv2.matchTemplate(padded, marks, cv2.TM_CCORR) / count, slice(SEARCH - slack, SEARCH + slack + 1)
+        matches, middle = (
+            cv2.matchTemplate(padded, marks, cv2.TM_CCORR) / count,
+            slice(SEARCH - slack, SEARCH + slack + 1),
+        )
         in_place = matches[middle, middle].max()
         if matches.max() > max(MATCHING, in_place + (0 if strict else BETTER)):
             return Sight.SHIFTED

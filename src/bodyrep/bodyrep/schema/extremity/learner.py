@@ -21,7 +21,6 @@ from bodyrep.settings import SchemaSettings
 
 VAGUEST = 0.2  # [image widths] A wider field says nothing.
 EAGER_TOUCHES = 5
-ESTABLISHED = 12  # touches
 SHIFTED_FRAMES = 4  # Fewer could be a jolt, after which the camera is back in its place.
 GAZE_SLACK = 2  # pixels of the landmarks
 STRANGE_SIGHTINGS = 24  # In a strange scene, so many tell whether the hand is still where it was.
@@ -69,8 +68,7 @@ class ExtremityLearner(Learner):
         wardrobe.touches += onset and learning
         for sighting in self._spotter.take(look, salience, row, touching and felt, onset and felt):
             self._sightings_astray += bool(self._astray)
-            wary = wardrobe.touches >= ESTABLISHED and not self._astray
-            event = wardrobe.add(sighting, learning and not self._astray, wary, anchored=sight is Sight.STEADY)
+            event = wardrobe.add(sighting, learning, bool(self._astray), anchored=sight is Sight.STEADY)
             events += filter(None, [event])
             if event is Event.CAMERA_MOVED:
                 self._change_view(self._new_view(), keep=True)
@@ -155,17 +153,29 @@ class ExtremityLearner(Learner):
         known = self.space.select(guise.sightings.postures, guise.names)
         seeds = self.codebook.prototypes if self.codebook and self.codebook.names == guise.names else known
         # The pixel was picked in the present picture, so the gaze must stay.
-        gaze = np.where(np.isin(guise.names, self.gaze.turning.names), self.space.select(self._row, guise.names), np.nan)
-        posture = posture_for((pixel + 0.5) / size[0], guise.end, known, seeds, gaze)
-        return None if posture is None else dict(zip(guise.names, posture.tolist(), strict=True))
+        gaze = np.where(
+            np.isin(guise.names, self.gaze.turning.names), self.space.select(self._row, guise.names), np.nan
+        )
+        # A pixel is a whole line of sight. Where on it things were touched is the likeliest place to be meant.
+        touched = known[guise.sightings.onsets]
+        for postures, starts in [(touched, touched)] * (len(touched) > len(guise.names)) + [(known, seeds)]:
+            if (posture := posture_for((pixel + 0.5) / size[0], guise.end, postures, starts, gaze)) is not None:
+                return dict(zip(guise.names, posture.tolist(), strict=True))
+        return None
 
     def facts(self) -> dict[str, str]:
         holding = self.guises and self._views[-1].wardrobe.bare not in (None, self.guises[-1])
         return {
             "tool": "held" if holding else "none",
             "gaze": ", ".join(self.gaze.turning.names) or "fixed",
-            "view": "not as it was" if self._astray else "as learned",
         }
+
+    def concern(self) -> str:
+        if self._astray:
+            return "The camera's view is not the one learned from. Move the arm and touch, or put the camera back."
+        if self.guises and self._views[-1].wardrobe.answering is None:
+            return "The working end is not where it was learned to be. It is hidden, or the hand holds something new."
+        return "" if self.guises or len(self._views) < 2 else "The camera has moved. Move the arm and touch again."
 
     def to_arrays(self) -> Arrays:
         arrays = {"state": np.array([len(self._views), self._astray]), "row": self._row}

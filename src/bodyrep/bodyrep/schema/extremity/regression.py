@@ -32,9 +32,9 @@ class Kernel:
     def suiting(cls, postures: np.ndarray, points: np.ndarray) -> "Kernel":
         varying = postures - postures.mean(axis=0)
         slopes = np.linalg.solve(varying.T @ varying + RIDGE * np.eye(postures.shape[1]), varying.T @ points)
-        levers = np.linalg.norm(slopes, axis=1) + 1e-9
+        lengths = np.linalg.norm(slopes, axis=1) + 1e-9
         known = np.interp(len(postures), LEVERS_KNOWN, (0, 1))
-        suited = LONGEST_LEVER * np.maximum(levers / levers.max(), SHORTEST_LEVER)
+        suited = LONGEST_LEVER * np.maximum(lengths / lengths.max(), SHORTEST_LEVER)
         return cls(suited**known * EVEN_LEVER ** (1 - known), LENGTH)
 
     def __call__(self, postures: np.ndarray, centres: np.ndarray) -> np.ndarray:

@@ -53,7 +53,9 @@ class Spotter:
         self._latest: _Frame | None = None
         self._arms = self._gaps = np.empty((0, 0))
 
-    def take(self, look: Look, salience: np.ndarray, row: np.ndarray, touching: bool, onset: bool) -> Iterator[Sightings]:
+    def take(
+        self, look: Look, salience: np.ndarray, row: np.ndarray, touching: bool, onset: bool
+    ) -> Iterator[Sightings]:
         """Yields single sightings, which trail the frames by about half a touch."""
         number, arm = self._latest.number + 1 if self._latest else 0, self._gaze.without(row)
         step = FINE_STEP if number < EAGER_FRAMES else STEP
@@ -103,7 +105,9 @@ class Spotter:
     def _sight(self, frame: _Frame, others: list[_Frame]) -> Sightings:
         previous = frame.previous or frame
         comparisons = [self._compare(frame, other) for other in others]
-        body = silhouette(comparisons, [self._covered(frame, other) for other in others], self._compare(frame, previous))
+        body = silhouette(
+            comparisons, [self._covered(frame, other) for other in others], self._compare(frame, previous)
+        )
         trackable = frame.number < EAGER_FRAMES and distances(previous.row, frame.row) < TRACKABLE
         motion = body_motion(frame.look.grey, previous.look.grey, body) if trackable else no_motion()
         seen = find_ends(body, frame.salience), outline_of(body), motion

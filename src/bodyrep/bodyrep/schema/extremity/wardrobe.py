@@ -13,10 +13,12 @@ from bodyrep.schema.extremity.sightings import Sightings
 from bodyrep.schema.learner import Arrays, nested, within
 
 MAX_GUISES = 4
+WARY_AFTER = 12  # touches. Until then, misses are put down to how little has been learned.
 
 # In sightings.
 KEPT = 64
 RECENT = 16
+LAST_FEW = 4
 PATIENCE = (10, 28)  # The less often an end is usually found, the longer it may be missing.
 ESTABLISHED = 40
 FOR_A_TRIAL = 26
@@ -25,11 +27,12 @@ BETWEEN_TRIALS = 8
 UNLIKELY = 1e-7  # The chance of such a run of misses, if they were independent.
 MISSING = 0.2  # of the share that is usually found
 AGREEING = 0.6  # likewise
-CLEARLY_BETTER = 0.3
+MARGIN = 0.25
 
 # In image widths.
 SHORTEST_TOOL = 0.045
 FARTHER = 0.025
+SLIGHTEST = 0.016
 
 
 @dataclass(frozen=True)
@@ -62,7 +65,12 @@ class Wardrobe:
     @property
     def may_fit(self) -> bool:
         """Not to sightings that may be another guise's, unless none has turned up for them."""
-        return bool(self.guises) and not 0 < self._doubted < KEPT
+        if not self.guises or 0 < self._doubted < KEPT:
+            return False
+        present = self.guises[-1]
+        verdicts = self._verdicts(present, LAST_FEW) if len(present.sightings) >= ESTABLISHED else []
+        off = [verdict.miss > max(SLIGHTEST, 2 * present.usually_missed) for verdict in verdicts]
+        return bool(self._doubted) or self.touches < WARY_AFTER or 2 * sum(off) <= len(off)
 
     @property
     def confirmed(self) -> bool:
@@ -72,8 +80,9 @@ class Wardrobe:
         self._checks.clear()
         self._doubted = 0
 
-    def add(self, sighting: Sightings, learning: bool, wary: bool, anchored: bool) -> Event | None:
-        """Unless `wary`, misses are put down to how little has been learned. If `anchored`, the camera has not moved."""
+    def add(self, sighting: Sightings, learning: bool, astray: bool, anchored: bool) -> Event | None:
+        """The camera may have moved if `astray`, and has not if `anchored`."""
+        learning, wary = learning and not astray, self.touches >= WARY_AFTER and not astray
         if not self.guises:
             if learning:
                 self.guises.append(Guise(self._space, sighting))
@@ -84,7 +93,7 @@ class Wardrobe:
         self._checks.append(_Check(sighting, {guise: guise.judge(sighting)[0] for guise in self.guises}))
         self.used |= bool(sighting.touching[0])
 
-        failing = self._failing(present) if wary and len(present.sightings) >= ESTABLISHED else 0
+        failing = self._failing(present, anchored) if wary and len(present.sightings) >= ESTABLISHED else 0
         self._doubted = max(failing, self._doubted + 1) if failing else 0
         if (known := self._better_known(present)) is not None:
             return self._change_to(known, max(self._doubted, RECENT), learning)
@@ -104,23 +113,27 @@ class Wardrobe:
     def _agrees(self, guise: Guise) -> bool:
         return self._found(guise) > max(AGREEING * guise.usually_found, 0.4)
 
-    def _failing(self, guise: Guise) -> int:
-        """Over how many sightings the end has been missing, or outreached by another. 0 if neither."""
+    def _failing(self, guise: Guise, anchored: bool) -> int:
+        """Over how many sightings the end has been missing, outreached by another, or slightly off. Else 0."""
         patience = round(np.clip(math.log(UNLIKELY) / math.log(0.999 - 0.99 * guise.usually_found), *PATIENCE))
         if self._found(guise, patience) < MISSING * guise.usually_found:
             return patience
+        if not (verdicts := self._verdicts(guise, RECENT)):
+            return 0
+        miss, beyond = np.sort([(verdict.miss, verdict.beyond) for verdict in verdicts], axis=0)[len(verdicts) // 4]
         # The corners of a wide hand are still ends when it holds a tool.
-        beyond = sorted(verdict.beyond for verdict in self._verdicts(guise, RECENT))
-        outreached = beyond and beyond[len(beyond) // 4] > max(SHORTEST_TOOL, guise.usually_beyond + FARTHER)
-        return RECENT if outreached else 0
+        outreached = beyond > max(SHORTEST_TOOL, guise.usually_beyond + FARTHER)
+        # Without landmarks, only this shows a slight bump.
+        off = not anchored and miss > max(SLIGHTEST, 2 * guise.usually_missed)
+        return RECENT if outreached or off else 0
 
     def _better_known(self, present: Guise) -> Guise | None:
-        agreeing = [guise for guise in self.guises[:-1] if self._agrees(guise)]
-        for guise in sorted(agreeing, key=self._found, reverse=True):
-            better = self._found(guise) > self._found(present) + CLEARLY_BETTER
-            if (better and not self._agrees(present)) or (self._doubted and self._found(guise) > self._found(present) - 0.2):
-                return guise
-        return None
+        """While the present guise is in doubt, another need only do about as well."""
+        if self._agrees(present) and not self._doubted:
+            return None
+        least = self._found(present) + (-MARGIN if self._doubted else MARGIN)
+        better = [guise for guise in self.guises[:-1] if self._agrees(guise) and self._found(guise) > least]
+        return max(better, key=self._found, default=None)
 
     def _try_a_new_guise(self, present: Guise, anchored: bool) -> Event | None:
         """Misses alone could be darkness, or someone in the way. A change needs an end that follows the joints."""
@@ -130,7 +143,7 @@ class Wardrobe:
         if not (guise.predicts and present.end):
             return None
         ahead, apart = guise.offset_from(present)
-        if apart < np.clip(FOUND_WITHIN * present.end.offset, FARTHER, SHORTEST_TOOL):
+        if apart < np.clip(FOUND_WITHIN * present.end.offset, FARTHER if anchored else SLIGHTEST, SHORTEST_TOOL):
             self.forget_checks()
             return None
         if not anchored and abs(ahead) < TOOL_CONE * apart:

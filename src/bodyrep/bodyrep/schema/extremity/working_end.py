@@ -1,5 +1,6 @@
 """The fitted track of the working end, and how far to believe it."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -21,9 +22,9 @@ SCALES = np.array([0.025, 0.018, 0.012])
 FIT_NOISE = 0.014
 CHANCE_SCALE = 0.02
 BIAS = 0.005  # A silhouette's tip is not quite the fingertips, and no amount of data says by how much.
+OTHER_PART = 0.15  # A rival this far away is on another part. A nearer one is mostly a corner of the same hand.
 SCATTER_SHARE = 1.6  # Such offsets are larger where the sightings scatter more.
 
-CLOSE_SCORE = 0.1
 SHIFTS = 8
 LEAST_EFFECT = 0.52  # standard deviations. Shuffled joints reach about 0.3, real video 0.65 or more.
 
@@ -39,7 +40,7 @@ class WorkingEnd:
     offset: float
     """The part of the standard deviation that more data would not remove. Infinite if joints do not predict it."""
     doubt: float
-    """How far away a rival track is that scored about as well."""
+    """How far away the farthest rival track is."""
 
     @property
     def predicts(self) -> bool:
@@ -65,7 +66,7 @@ class WorkingEnd:
     def search(cls, sightings: Sightings, incumbent: "WorkingEnd | None") -> "WorkingEnd":
         some = sightings[np.unique(np.linspace(0, len(sightings.ends) - 1, SEARCH_SIGHTINGS).astype(int))]
         contest = compete(some, incumbent.expected(some.postures) if incumbent else None)
-        points = contest.expected(some.postures)[contest.scores > contest.scores[0] - CLOSE_SCORE][..., POINT]
+        points = contest.expected(some.postures)[contest.rivals][..., POINT]
         doubt = np.median(np.linalg.norm(points - points[0], axis=2), axis=1).max()
         return cls._fit(sightings, contest.expected(sightings.postures)[0], float(doubt))
 
@@ -85,10 +86,10 @@ class WorkingEnd:
         steps = (fitted[sightings.onsets] - basis(sightings.approaches[sightings.onsets]) @ track)[:, POINT]
         approach = (steps / (np.linalg.norm(steps, axis=1, keepdims=True) + 1e-9)).sum(axis=0) / (len(steps) + 1)
         tip = find_tip(sightings.outlines, equations, MIDDLE + fitted, approach)
-        offset = np.linalg.norm([BIAS, SCATTER_SHARE * tip.scatter, doubt / 4, tip.doubt / 2])
+        offset = math.hypot(BIAS, SCATTER_SHARE * tip.scatter, doubt / 2 * min(doubt / OTHER_PART, 1), tip.doubt / 2)
         if not _beats_chance(ends, MIDDLE + held_out(*rows, equations.samples)[:count]):
-            offset = np.inf
-        return cls(basis, track, tip.weights, tip.covariance, float(offset), doubt)
+            offset = math.inf
+        return cls(basis, track, tip.weights, tip.covariance, offset, doubt)
 
 
 def _beats_chance(ends: np.ndarray, expected: np.ndarray) -> bool:

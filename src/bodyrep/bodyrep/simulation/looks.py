@@ -1,0 +1,35 @@
+"""How the paper's scene is coloured. That decides more of the published model's results than its parameters do."""
+
+import xml.etree.ElementTree as ET
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Look:
+    paints: dict[str, tuple[float, float, float]] = field(default_factory=dict)
+    """By the names of the URDF's materials; the others stay as they are."""
+    plain: bool = False
+    """The table and the floor are of one colour, with no shadows."""
+    target_scale: float = 1.0
+
+    def painted(self, urdf: str) -> str:
+        robot = ET.fromstring(urdf)
+        for name, rgb in self.paints.items():
+            for colour in robot.iterfind(f"material[@name='{name}']/color"):
+                colour.set("rgba", " ".join(map(str, [*rgb, 1])))
+        return ET.tostring(robot, "unicode")
+
+
+FAINT_ARM = dict.fromkeys(("shell", "joint"), (0.84, 0.76, 0.64))
+GREY_ARM = dict.fromkeys(("shell", "joint", "glove"), (0.43, 0.43, 0.43))
+FAINT_RAKE = dict.fromkeys(("handle", "steel"), (0.65, 0.55, 0.43))
+PALE_HAND = {"glove": (0.42, 0.53, 0.71)}
+LARGE = 1.85
+
+REFERENCE = "reference"
+LOOKS = {
+    REFERENCE: Look(FAINT_ARM | PALE_HAND | FAINT_RAKE, True, LARGE),
+    "small target": Look(FAINT_ARM | PALE_HAND | FAINT_RAKE, True),
+    "grey arm and hand": Look(GREY_ARM | FAINT_RAKE, True, LARGE),
+    "as in the demo": Look(),
+}
