@@ -5,9 +5,12 @@ import json
 import os
 import re
 import signal
+import statistics
 import subprocess
 import time
 
+import cv2
+import numpy as np
 import psutil
 import pytest
 from PIL import Image
@@ -79,6 +82,27 @@ def test_two_demos_at_once_each_learn_their_own(demo):
         assert report.count('src="data:image/png') == report.count("src=") == 4
         assert Image.open(run.out / "learning.gif").n_frames > 50
     assert len(domains) == 2
+
+
+def test_it_reaches_for_clicks_and_answers_to_a_light_in_the_dark(demo):
+    run = demo("--touches", "25", "--reach", "--light-point", "--seed", "205")
+    status, output = run.finish()
+    assert status == 0, output
+    summary = json.loads((run.out / "summary.json").read_text())
+    assert statistics.median(100 if error is None else error for error in summary["reach_errors_percent"]) < 2
+    assert summary["response_near"] > 0.7 and summary["response_far"] < 0.05
+    assert (run.out / "report.html").read_text().count("src=") == 6
+
+
+def test_case_5_runs_the_published_model_among_three_targets(demo):
+    run = demo("--touches", "3", "--case", "5")
+    status, output = run.finish()
+    assert status == 0, output
+    assert bodyrep.BodyModel.load(run.out / "model.npz").settings.method == "hebbian"
+    with Image.open(run.out / "learning.gif") as animation:
+        animation.seek(5)
+        black = np.array(animation.convert("L"))[20:220, :320] < 70
+    assert sum(area > 100 for area in cv2.connectedComponentsWithStats(black.view(np.uint8))[2][1:, 4]) >= 3
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])

@@ -59,6 +59,7 @@ def test_the_field_lands_on_the_hand_and_follows_the_rake_there_and_back(graph, 
         graph.record(CameraInfo, "camera/camera_info"),
         Simulation(graph, tmp_path / "model.npz", 201),
     )
+    events = graph.record(msg.Event, "event")
     simulation.touch(25)
     assert np.median(simulation.distances("blue")) < 3
     assert simulation.distances("red").min() == 999
@@ -74,6 +75,7 @@ def test_the_field_lands_on_the_hand_and_follows_the_rake_there_and_back(graph, 
     simulation.touch(9)
     assert simulation.distances("red").min() == 999
     assert simulation.final_error(tool=False) < 2.5
+    assert [event.kind for event in events] == [msg.Event.TOOL_TAKEN, msg.Event.TOOL_DROPPED]
 
 
 def test_learning_goes_on_when_each_node_is_killed_in_turn(graph, tmp_path):

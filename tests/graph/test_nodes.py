@@ -7,7 +7,8 @@ import cv2
 import numpy as np
 import pytest
 from bodyrep_msgs import msg
-from bodyrep_msgs.srv import ModelFile, Query
+from bodyrep_msgs.srv import ModelFile, Query, Recall
+from geometry_msgs.msg import Point
 from rclpy.qos import qos_profile_sensor_data
 from sensor_msgs.msg import CompressedImage, Image, JointState
 from std_msgs.msg import Bool
@@ -19,7 +20,7 @@ from bodyrep.touch.contact import Contact
 from bodyrep_nodes.simulation.plan import NodePlan
 from bodyrep_nodes.simulation.runner import RunFailed
 from bodyrep_nodes.support import conversions
-from drawn_arm import DrawnArm
+from drawn_arm import NAMES, DrawnArm
 
 INTEGRATION = "hebbian_integration"
 
@@ -31,7 +32,7 @@ def start(graph, **nodes):
 
 class Robot:
     def __init__(self, graph):
-        self.graph, self.arm = graph, DrawnArm(seed=120)
+        self.graph, self.arm = graph, DrawnArm(seed=120, clutter=30)
         self.images = graph.node.create_publisher(Image, "image", 10)
         self.joints = graph.node.create_publisher(JointState, "joint_states", 10)
         self.contacts = graph.node.create_publisher(msg.Contact, "contact", 10)
@@ -101,10 +102,56 @@ def test_services_save_reset_load_freeze_and_query(graph, robot, model):
 def test_the_graph_learns_what_the_library_learns(graph, robot):
     robot.touch(8)
     offline = bodyrep.BodyModel()
-    for frame in list(DrawnArm(seed=120).frames(8))[:-3]:  # The last frames still wait for news of a touch.
+    for frame in list(DrawnArm(seed=120, clutter=30).frames(8))[:-3]:  # The last frames still wait for news of a touch.
         offline.observe(*frame)
     for joints in robot.arm.exam().postures[:10]:
         assert robot.field(joints).peak == pytest.approx(offline.field(joints).peak)
+
+
+def test_a_tool_is_announced_drawn_attended_to_and_recalled(graph, robot):
+    start(graph, inspector={})
+    events, tools = graph.record(msg.Event, "event"), graph.record(msg.Tool, "tool")
+    attention, pictures = graph.record(msg.Attention, "attention"), graph.record(Image, "inspector/field")
+    dots = graph.record(Image, "inspector/attention")
+    robot.touch(15)
+    assert not (events or tools[-1].in_use)
+    robot.arm.tool = 0.14
+    robot.touch(12)
+    graph.until(lambda: pictures[-1].header == tools[-1].header == robot.estimates[-1].header)
+    assert [event.kind for event in events] == [msg.Event.TOOL_TAKEN]
+    *_, fingers, tip = robot.arm.points(robot.arm.angles)
+    assert (tools[-1].grip_u, tools[-1].grip_v) == pytest.approx(fingers, abs=8)
+    u, v = np.round((fingers + tip) / 2).astype(int)
+    assert conversions.image_from_ros(pictures[-1])[v, u, 1] > 90  # The tool's own green is 50.
+    assert dots and any(each.known and each.response > 0.5 for each in attention)
+
+    answer = graph.call(Recall, f"{INTEGRATION}/recall", u=tip[0] + 10, v=tip[1])
+    recalled = dict(zip(answer.joints.name, answer.joints.position, strict=True))
+    assert robot.arm.points([recalled[name] for name in NAMES])[-1] == pytest.approx(np.add(tip, (10, 0)), abs=6)
+    answer = graph.call(Recall, f"{INTEGRATION}/recall", u=-200.0, v=0.0)
+    assert answer.success and not answer.known
+    assert "two finite numbers" in graph.call(Recall, f"{INTEGRATION}/recall", u=np.nan, v=0.0).message
+
+
+def test_a_frozen_model_stops_answering_from_a_bumped_camera_and_says_why(graph, robot):
+    events = graph.record(msg.Event, "event")
+    robot.touch(8)
+    graph.call(SetBool, f"{INTEGRATION}/freeze", data=True)
+    robot.arm.knock += 0.05
+    robot.touch(3)
+    assert not any(estimate.field.known for estimate in robot.estimates[-25:])
+    assert [event.kind for event in events] == [msg.Event.CAMERA_MOVED]
+    graph.until(lambda: "The camera has moved" in graph.health[INTEGRATION].message)
+    robot.arm.knock -= 0.05
+    robot.touch(1)
+    assert robot.arm.exam().score(robot.field).error_percent < 2.5
+
+
+def test_a_moving_gaze_needs_no_setting(graph, robot):
+    robot.arm.gazing = True
+    robot.touch(25)
+    assert robot.arm.exam().score(robot.field).error_percent < 3
+    graph.until(lambda: set(graph.facts(INTEGRATION)["gaze"].split(", ")) == {"pan", "tilt"})
 
 
 def test_a_killed_integration_resumes_from_its_autosave(graph, robot, model):
@@ -181,7 +228,10 @@ def test_the_prober_commands_nothing_until_enabled(graph):
         postures.publish(sent[-1])
 
     graph.node.create_timer(0.02, report)
-    graph.until(lambda: len(sent) > 100)
+    clicks = graph.node.create_publisher(Point, "click", 1)
+    graph.until(clicks.get_subscription_count)
+    clicks.publish(Point(x=160.0, y=120.0))
+    graph.until(lambda: len(sent) > 100 and "Reaching needs `enabled`" in graph.health["prober"].message)
     assert not commands
     graph.set("prober", "enabled", True)
     graph.until(lambda: commands)

@@ -110,6 +110,13 @@ def test_what_leaves_the_body_as_it_was_raises_no_alarm(cluttered, mishap):
     assert arm.error(model) < 1
 
 
+def test_a_camera_that_is_turned_to_a_bare_table_is_relearned(cluttered):
+    arm, model = cluttered
+    arm.table, arm.knock = DrawnArm().table, np.array([0.08, 0.02])
+    assert arm.notice(model, 25) == [Event.CAMERA_MOVED]
+    assert arm.error(model) < 1.5
+
+
 @pytest.mark.parametrize(("clutter", "still_at_first"), [(40, 0), (40, 15), (0, 0)])
 def test_a_moving_gaze_is_two_more_joints(tmp_path, clutter, still_at_first):
     arm, model = DrawnArm(seed=132, clutter=clutter), bodyrep.BodyModel()
@@ -122,7 +129,7 @@ def test_a_moving_gaze_is_two_more_joints(tmp_path, clutter, still_at_first):
     assert arm.notice(model, 15) == []
     assert arm.error(model) < 1.5
     if clutter:
-        assert set(model.schema.learner.gaze.turning.names) == set(GAZE)
+        assert set(model.schema.learner.views.gaze.turning.names) == set(GAZE)
         recalled = model.recall((160, 120))
         assert [recalled[name] for name in GAZE] == pytest.approx(arm.gaze)
         assert arm.points([recalled[name] for name in NAMES])[-1] == pytest.approx((160, 120), abs=6)
@@ -131,7 +138,7 @@ def test_a_moving_gaze_is_two_more_joints(tmp_path, clutter, still_at_first):
 @pytest.mark.parametrize("base", [(0.1, 0.85), (0.85, 0.12), (0.5, 0.0)])
 def test_an_arm_over_a_blank_table_is_not_taken_for_a_turning_camera(base):
     arm = DrawnArm(seed=133, base=base, lengths=(0.35, 0.3, 0.08))
-    assert arm.teach(bodyrep.BodyModel(), 25).schema.learner.gaze.turning.names == ()
+    assert arm.teach(bodyrep.BodyModel(), 25).schema.learner.views.gaze.turning.names == ()
 
 
 def response(arm, model, pixel, dark=True):

@@ -72,7 +72,7 @@ def test_a_camera_on_a_neck_is_found_and_allowed_for():
     with World("kinova", replace(SCENES["cluttered"], gaze=True), "close", seed=20) as world:
         model = trials.teach(bodyrep.BodyModel(), (frame for _ in range(40) for frame in world.tap()))
         assert world.exam().score(model.field).error_percent < 3
-    assert set(model.schema.learner.gaze.turning.names) == {"head_pan", "head_tilt"}
+    assert set(model.schema.learner.views.gaze.turning.names) == {"head_pan", "head_tilt"}
 
 
 @pytest.mark.parametrize("name", ["0001/1", "0002/0", "0002/1", "0003/1"])

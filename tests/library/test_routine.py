@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from bodyrep import BodyrepError
 from bodyrep.simulation.descriptions import read_scene
 from bodyrep.simulation.probing import STEP, TRAVEL, Trajectory, tap
 from bodyrep.simulation.routine import Routine
@@ -48,3 +49,11 @@ def test_on_its_way_to_a_target_the_arm_stays_above_it(tool):
         travel = path.positions[: round(TRAVEL / STEP) : 2]
         assert min(effector.chain.frames(angles)[-2:, 2, 3].min() for angles in travel) > effector.region[0, 2] + 0.015
         angles = path.positions[-1]
+
+
+def test_it_refuses_to_reach_into_the_table_or_past_a_limit():
+    routine, chain = Routine(SCENE, 0), SCENE.hand.chain
+    below = chain.reach(np.array([0.28, 0, SCENE.table_height - 0.01]), SCENE.hand.rest)
+    for angles in (below, np.array([1.0, 0, 0, 0, 0])):
+        with pytest.raises(BodyrepError, match="beyond a joint's limit, or in the table"):
+            routine.reach(dict(zip(chain.names, angles, strict=True)))

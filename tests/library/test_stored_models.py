@@ -24,7 +24,7 @@ def test_version_1_answers_as_it_did_also_after_saving_again(tmp_path, method):
 
 def test_version_1_keeps_its_sightings_and_goes_on_learning():
     arm, model = DrawnArm(seed=2), bodyrep.BodyModel.load(STORED / "version1_extremity.npz")
-    (guise,) = model.schema.learner.guises
+    (guise,) = model.schema.learner.views.wardrobe.guises
     stored, fit = len(guise.sightings), guise.end
     assert arm.notice(model, 3) == []
     assert guise.end is not fit and len(guise.sightings) > stored > 80

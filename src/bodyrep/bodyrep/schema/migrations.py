@@ -13,18 +13,14 @@ def upgraded(version: int, method: str, arrays: Arrays) -> Arrays:
 def _extremity_2(old: Arrays) -> Arrays:
     """Version 1 had one view, with no landmarks and a fixed gaze."""
     count, touches, surprised = old["state"].tolist()
-    new = {
-        "state": np.array([1, 0]),
-        "row": np.full(MAX_JOINTS, np.nan),
-        "gaze.names": np.empty(0, str),
-        "gaze.origin": np.empty(0),
-        "gaze.generators": np.empty((0, 3, 3)),
-        "view0.landmarks.row": np.full(MAX_JOINTS, np.nan),
-        "view0.landmarks.sums": np.zeros((3, 1, 1), np.float32),
-        "view0.wardrobe.state": np.array([count, -1, touches, True, surprised]),
-    }
+    nowhere = np.full(MAX_JOINTS, np.nan)
+    new = {"astray": np.array(0), "row": nowhere}
+    new |= nested("gaze", {"names": np.empty(0, str), "origin": np.empty(0), "generators": np.empty((0, 3, 3))})
+    for view, state in {"present": [count, -1, touches, 1, surprised], "former": [0, -1, 0, 1, 0]}.items():
+        new |= nested(f"{view}.landmarks", {"row": nowhere, "sums": np.zeros((3, 1, 1), np.float32)})
+        new[f"{view}.wardrobe.state"] = np.array(state)
     for index in range(count):
-        new |= nested(f"view0.wardrobe.guise{index}", _guise_2(within(f"guise{index}", old)))
+        new |= nested(f"present.wardrobe.guise{index}", _guise_2(within(f"guise{index}", old)))
     return new
 
 

@@ -56,8 +56,11 @@ class Guise:
 
     @property
     def due(self) -> bool:
+        return self.is_overdue_by(0)
+
+    def is_overdue_by(self, sightings: int) -> bool:
         starting = self.end is None and len(self.sightings) < SETTLED
-        return len(self._new) >= (1 if starting else max(FEWEST_NEW, GROWTH * len(self.sightings)))
+        return len(self._new) - sightings >= (1 if starting else max(FEWEST_NEW, GROWTH * len(self.sightings)))
 
     def add(self, sighting: Sightings) -> None:
         self._new.append(sighting)

@@ -22,7 +22,7 @@ SPAN = 0.12  # [image widths] Landmarks with a smaller standard deviation could 
 SURELY_STEADY = 0.7
 MATCHING = 0.28
 BETTER = 0.25
-BUSY = 0.5  # With fewer edges than this share of the usual, it is dark, or the lens is covered.
+BUSY = 0.5  # With fewer edges than this share of the usual, the view is blocked.
 
 
 class Sight(Enum):
@@ -31,8 +31,8 @@ class Sight(Enum):
     """The landmarks are all somewhere else."""
     STRANGE = auto()
     """There are edges, but not the landmarks."""
-    DARK = auto()
-    """Or the lens is covered."""
+    BLOCKED = auto()
+    """There are few edges. It is dark, or something is in the way."""
     BLANK = auto()
     """There are no landmarks to go by."""
 
@@ -83,7 +83,7 @@ class Landmarks:
         if in_place > MATCHING:
             return Sight.STEADY
         usual = (self._sums[2] / np.maximum(self._sums[0], 1))[np.isfinite(edges)].sum()
-        return Sight.STRANGE if np.count_nonzero(seen) > BUSY * usual else Sight.DARK
+        return Sight.STRANGE if np.count_nonzero(seen) > BUSY * usual else Sight.BLOCKED
 
     def to_arrays(self) -> Arrays:
         return {"row": self.row, "sums": self._sums}

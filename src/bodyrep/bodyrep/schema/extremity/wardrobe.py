@@ -65,12 +65,14 @@ class Wardrobe:
     @property
     def may_fit(self) -> bool:
         """Not to sightings that may be another guise's, unless none has turned up for them."""
-        if not self.guises or 0 < self._doubted < KEPT:
-            return False
         present = self.guises[-1]
-        verdicts = self._verdicts(present, LAST_FEW) if len(present.sightings) >= ESTABLISHED else []
-        off = [verdict.miss > max(SLIGHTEST, 2 * present.usually_missed) for verdict in verdicts]
-        return bool(self._doubted) or self.touches < WARY_AFTER or 2 * sum(off) <= len(off)
+        if self._doubted or not self._established(present):
+            return not 0 < self._doubted < KEPT
+        off = [verdict.miss > _slight(present) for verdict in self._verdicts(present, LAST_FEW)]
+        return 2 * sum(off) <= len(off) or present.is_overdue_by(KEPT)
+
+    def _established(self, guise: Guise) -> bool:
+        return self.touches >= WARY_AFTER and len(guise.sightings) >= ESTABLISHED
 
     @property
     def confirmed(self) -> bool:
@@ -82,7 +84,7 @@ class Wardrobe:
 
     def add(self, sighting: Sightings, learning: bool, astray: bool, anchored: bool) -> Event | None:
         """The camera may have moved if `astray`, and has not if `anchored`."""
-        learning, wary = learning and not astray, self.touches >= WARY_AFTER and not astray
+        learning = learning and not astray
         if not self.guises:
             if learning:
                 self.guises.append(Guise(self._space, sighting))
@@ -93,7 +95,7 @@ class Wardrobe:
         self._checks.append(_Check(sighting, {guise: guise.judge(sighting)[0] for guise in self.guises}))
         self.used |= bool(sighting.touching[0])
 
-        failing = self._failing(present, anchored) if wary and len(present.sightings) >= ESTABLISHED else 0
+        failing = self._failing(present, anchored) if self._established(present) and not astray else 0
         self._doubted = max(failing, self._doubted + 1) if failing else 0
         if (known := self._better_known(present)) is not None:
             return self._change_to(known, max(self._doubted, RECENT), learning)
@@ -124,7 +126,7 @@ class Wardrobe:
         # The corners of a wide hand are still ends when it holds a tool.
         outreached = beyond > max(SHORTEST_TOOL, guise.usually_beyond + FARTHER)
         # Without landmarks, only this shows a slight bump.
-        off = not anchored and miss > max(SLIGHTEST, 2 * guise.usually_missed)
+        off = not anchored and miss > _slight(guise)
         return RECENT if outreached or off else 0
 
     def _better_known(self, present: Guise) -> Guise | None:
@@ -189,3 +191,8 @@ class Wardrobe:
         elif count > 1:
             wardrobe._find_the_bare()
         return wardrobe
+
+
+def _slight(guise: Guise) -> float:
+    """The least miss that is more than this guise's noise."""
+    return max(SLIGHTEST, 2 * guise.usually_missed)
