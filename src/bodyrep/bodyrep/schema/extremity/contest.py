@@ -20,7 +20,7 @@ LEADING = 1.1
 CONSPICUOUS = 0.3
 TRAILING = -0.2
 CLOSE_SCORE = 0.1
-FEW_TOUCHES = 3  # The last moves before so few say little.
+FEW_TOUCHES = 2  # The last moves before so few say little.
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,7 @@ GAPS = 3
 SHORTEST = 20
 
 CORNER_DEPTH = 0.007
+RIM = 0.8  # of the radius
 BEYOND = 0.0015  # An edge pixel's middle lies this far inside the edge.
 
 
@@ -40,14 +41,16 @@ def nearest(outlines: np.ndarray, centres: np.ndarray, count: int) -> np.ndarray
 def fronts(
     outlines: np.ndarray, centres: np.ndarray, headings: np.ndarray, radius: float, angle: float
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The point midway between the two front corners within `radius` of each centre, and whether there were any.
+    """The point midway between the two front corners within `radius` of each centre, and whether it is a front.
 
     A corner is the point that lies farthest `angle` degrees to one side of the heading. At 45, the result is the apex
-    of a pointed end, the middle of a rake's head, or the gap between a gripper's fingertips.
+    of a pointed end, the middle of a rake's head, or the gap between a gripper's fingertips. An outline that runs
+    on ahead, out of the circle, has none: the hand has merged with what it holds, or with its shadow.
     """
     x, y = (outlines[..., axis] - centres[:, axis, None].astype(np.float32) for axis in (0, 1))
     right, down = headings.T[..., None].astype(np.float32)
-    near = x * x + y * y < radius**2
+    squares = x * x + y * y
+    near = squares < radius**2
     ahead = np.where(near, (x * right + y * down) * math.cos(math.radians(angle)), np.float32(NOWHERE))
     aside = (y * right - x * down) * math.sin(math.radians(angle))
     reach = np.array([ahead - aside, ahead + aside])
@@ -55,4 +58,6 @@ def fronts(
     shares = (corners / corners.sum(axis=2, keepdims=True)).mean(axis=0)
     offsets = np.column_stack([(shares * x).sum(axis=1), (shares * y).sum(axis=1)]) + BEYOND * headings
     found = near.any(axis=1)
-    return centres + offsets * found[:, None], found
+    on_the_rim = np.where(squares > (RIM * radius) ** 2, ahead, np.float32(NOWHERE))
+    runs_on = on_the_rim.max(axis=1) > ahead.max(axis=1) - CORNER_DEPTH / 2
+    return centres + offsets * found[:, None], found & ~runs_on

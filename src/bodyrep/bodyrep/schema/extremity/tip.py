@@ -82,4 +82,6 @@ def _look(way: _Way, headings: np.ndarray, outlines: np.ndarray, equations: Equa
         typical = np.median(np.linalg.norm(points - expected, axis=1))
         weigh(points - expected, scale, np.clip(NOISE_SHARE * typical, *NOISE_LIMITS))
     misses = np.linalg.norm((held_out(*rows, equations.samples) - targets)[:count], axis=1)
-    return Tip(*solve(*rows), float(np.median(np.where(found, misses, way.radius))) + 1e-6)
+    # A front that is seldom found fits those few sightings too well.
+    scatter = np.median(misses[found]) / found.mean() if found.any() else way.radius
+    return Tip(*solve(*rows), float(scatter) + 1e-6)
