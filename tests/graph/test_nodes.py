@@ -125,9 +125,9 @@ def test_a_tool_is_announced_drawn_attended_to_and_recalled(graph, robot):
     assert conversions.image_from_ros(pictures[-1])[v, u, 1] > 90  # The tool's own green is 50.
     assert dots and any(each.known and each.response > 0.5 for each in attention)
 
-    answer = graph.call(Recall, f"{INTEGRATION}/recall", u=tip[0] + 10, v=tip[1])
+    answer = graph.call(Recall, f"{INTEGRATION}/recall", u=190.0, v=100.0)
     recalled = dict(zip(answer.joints.name, answer.joints.position, strict=True))
-    assert robot.arm.points([recalled[name] for name in NAMES])[-1] == pytest.approx(np.add(tip, (10, 0)), abs=6)
+    assert robot.arm.points([recalled[name] for name in NAMES])[-1] == pytest.approx((190, 100), abs=6)
     answer = graph.call(Recall, f"{INTEGRATION}/recall", u=-200.0, v=0.0)
     assert answer.success and not answer.known
     assert "two finite numbers" in graph.call(Recall, f"{INTEGRATION}/recall", u=np.nan, v=0.0).message
