@@ -1,6 +1,7 @@
 """What the default learner notices: tools, a bumped camera, a moving gaze, and things near the body."""
 
 import copy
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -43,6 +44,16 @@ def test_takes_exchanges_and_drops_tools_and_remembers_each(cluttered, tmp_path)
         saved, joints = model, arm.exam().postures[0]
         model = reloaded(model, tmp_path)
         assert vars(model.field(joints)) == vars(saved.field(joints))
+
+
+def test_the_hand_is_found_again_after_a_tool_that_was_never_made_out(cluttered):
+    arm, model = cluttered
+    arm.tool = 0.14
+    tool = arm.teach(model, 6).schema.learner.views.wardrobe.guises[1]
+    tool.end, tool.fit = replace(tool.end, offset=np.inf), lambda: None
+    arm.tool = 0
+    assert arm.notice(model, 5) == [Event.TOOL_DROPPED]
+    assert arm.error(model) < 1
 
 
 def test_a_robot_that_began_with_a_tool_finds_its_hand_on_dropping_it():

@@ -19,7 +19,7 @@ TRAVEL = 0.3
 LEADING = 1.1
 CONSPICUOUS = 0.3
 TRAILING = -0.2
-CLOSE_SCORE = 0.1
+CLOSE_SCORE, NEAR_SCORE = 0.1, 0.6
 FEW_TOUCHES = 2  # The last moves before so few say little.
 
 
@@ -29,7 +29,7 @@ class Contest:
     weights: np.ndarray
     """Of each track, the best first."""
     rivals: np.ndarray
-    """Which tracks scored about as well as the best, or were found more often."""
+    """Which tracks scored about as well as the best, or nearly so and were found more often."""
 
     def expected(self, postures: np.ndarray) -> np.ndarray:
         return following.MIDDLE + self.basis(postures) @ self.weights
@@ -51,7 +51,7 @@ def compete(sightings: Sightings, incumbent: np.ndarray | None) -> Contest:
     support = np.log(affinity.max(axis=2).mean(axis=1) + 1e-6)
     scores = support + _cues(sightings, basis, weights, affinity)
     order = np.argsort(-scores)
-    rivals = (scores > scores.max() - CLOSE_SCORE) | (support > support[order[0]])
+    rivals = scores > scores.max() - np.where(support > support[order[0]], NEAR_SCORE, CLOSE_SCORE)
     return Contest(basis, weights[order], rivals[order])
 
 

@@ -130,10 +130,10 @@ class Wardrobe:
         return RECENT if outreached or off else 0
 
     def _better_known(self, present: Guise) -> Guise | None:
-        """While the present guise is in doubt, another need only do about as well."""
+        """While the present guise is in doubt, another need only do about as well. A vague one has no say."""
         if self._agrees(present) and not self._doubted:
             return None
-        least = self._found(present) + (-MARGIN if self._doubted else MARGIN)
+        least = np.nan_to_num(self._found(present)) + (-MARGIN if self._doubted else MARGIN)
         better = [guise for guise in self.guises[:-1] if self._agrees(guise) and self._found(guise) > least]
         return max(better, key=self._found, default=None)
 
