@@ -74,7 +74,7 @@ class Equations:
         return cls(
             np.vstack([features, features[moved] - basis(sightings.previous[moved])]),
             np.concatenate([np.arange(len(sightings)), np.flatnonzero(moved)]),
-            novelty * np.where(sightings.onsets, ONSET_WEIGHT, 1),
+            novelty * np.where(sightings.onsets, ONSET_WEIGHT, sightings.clearness),
             sightings.motion[moved],
         )
 

@@ -7,6 +7,8 @@ import numpy as np
 
 from bodyrep.posture.joints import JointSpace
 
+HOLDING = 0.3
+
 
 @dataclass(frozen=True)
 class Sightings:
@@ -35,6 +37,11 @@ class Sightings:
     @property
     def onsets(self) -> np.ndarray:
         return (np.abs(self.approaches - self.postures) > 0).any(axis=1)
+
+    @property
+    def clearness(self) -> np.ndarray:
+        """Less while a touch lasts, since what is held spoils the outline."""
+        return np.where(self.touching & ~self.onsets, HOLDING, 1.0)
 
     def of_joints(self, space: JointSpace, names: Sequence[str]) -> "Sightings":
         """With the postures, which are stored as rows of `space`, narrowed to `names`."""

@@ -87,14 +87,15 @@ class WorkingEnd:
         approach = (steps / (np.linalg.norm(steps, axis=1, keepdims=True) + 1e-9)).sum(axis=0) / (len(steps) + 1)
         tip = find_tip(sightings.outlines, equations, MIDDLE + fitted, approach)
         offset = math.hypot(BIAS, SCATTER_SHARE * tip.scatter, doubt / 2 * min(doubt / OTHER_PART, 1), tip.doubt / 2)
-        if not _beats_chance(ends, MIDDLE + held_out(*rows, equations.samples)[:count]):
+        if not _beats_chance(sightings, MIDDLE + held_out(*rows, equations.samples)[:count]):
             offset = math.inf
         return cls(basis, track, tip.weights, tip.covariance, offset, doubt)
 
 
-def _beats_chance(ends: np.ndarray, expected: np.ndarray) -> bool:
+def _beats_chance(sightings: Sightings, expected: np.ndarray) -> bool:
     """Whether ends are found where their own frame's joints put them, more than where other frames' do."""
-    shifted = np.array([np.roll(expected, len(ends) * step // SHIFTS, axis=0) for step in range(SHIFTS)])
-    found = following.affinities(ends, shifted, CHANCE_SCALE).max(axis=2)
+    shifted = np.array([np.roll(expected, len(expected) * step // SHIFTS, axis=0) for step in range(SHIFTS)])
+    found = following.affinities(sightings.ends, shifted, CHANCE_SCALE).max(axis=2)
     gain = found[0] - found[1:].mean(axis=0)
-    return bool(gain.mean() > LEAST_EFFECT * gain.std())
+    mean = np.average(gain, weights=sightings.clearness)
+    return bool(mean > LEAST_EFFECT * np.sqrt(np.average(np.square(gain - mean), weights=sightings.clearness)))
