@@ -4,7 +4,7 @@ from setuptools import find_packages, setup
 
 setup(
     name="bodyrep",
-    version="0.1.0",
+    version="0.2.0",
     packages=find_packages(),
     package_data={
         "bodyrep": ["py.typed", "report/*.html", "simulation/files/*/*", "testbed/*.yaml", "experiments/*.json"]

@@ -4,7 +4,7 @@ NODES = ["saliency", "posture_som", "touch", "hebbian_integration", "inspector",
 
 setup(
     name="bodyrep_nodes",
-    version="0.1.0",
+    version="0.2.0",
     packages=find_packages(),
     data_files=[
         ("share/ament_index/resource_index/packages", ["resource/bodyrep_nodes"]),
