@@ -51,7 +51,7 @@ class Views:
     def watch(self, look: Look, row: np.ndarray, learning: bool) -> Event | None:
         """Sets `sight`. While that is `BLOCKED`, the frame teaches nothing and refutes nothing."""
         self.row = row
-        if stepped := np.isnan(self._stepped[0]) or distances(self._stepped, row) > STEP:
+        if stepped := bool(np.isnan(self._stepped[0]) or distances(self._stepped, row) > STEP):
             self._stepped = row
         edges = edges_of(look.grey)
         self.sight = Sight.BLOCKED if look.is_black else self._judge(self._present, edges)
