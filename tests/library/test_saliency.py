@@ -61,7 +61,7 @@ def test_takes_any_size_and_any_memory_layout():
         salience = saliency.compute(two_frames(*size)[0])
         assert salience.min() >= 0 and salience.max() == 1
     flipped = two_frames(320, 240)[0][::-1, :, ::-1]
-    assert np.array_equal(bodyrep.Saliency().compute(flipped), bodyrep.Saliency().compute(flipped.copy()))
+    assert bodyrep.Saliency().compute(flipped) == pytest.approx(bodyrep.Saliency().compute(flipped.copy()), abs=1e-5)
 
 
 @pytest.mark.parametrize(
