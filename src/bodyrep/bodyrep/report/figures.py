@@ -53,7 +53,7 @@ def saliency_channels(rgb: np.ndarray, percept: Percept, conspicuity: Mapping[st
         pictures[f"{name} ({values.max():.0%})"] = drawing.heat(values / (values.max() or 1), percept.size)
     pictures["sum"] = drawing.heat(percept.salience, percept.size)
     pictures["attended cell"] = drawing.with_cell(rgb, percept.attended_cell)
-    tiles, names, half = list(pictures.values()), list(pictures), len(pictures) // 2
+    tiles, names, half = list(pictures.values()), list(pictures), (len(pictures) + 1) // 2
     return picture_grid({"": tiles[:half], " ": tiles[half:]}, [names[:half], names[half:]])
 
 

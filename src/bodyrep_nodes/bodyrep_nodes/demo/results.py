@@ -76,7 +76,7 @@ class Results:
             ),
             Section(
                 "Saliency",
-                "The five channels for one frame, each scaled to its own peak, with that peak's share of the sum's. "
+                "The channels for one frame, each scaled to its own peak, with that peak's share of the sum's. "
                 "The published learner links the posture to the attended cell.",
                 figures.saliency_channels(moment.rgb, percept, perceiver.saliency.conspicuity),
             ),
