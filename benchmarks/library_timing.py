@@ -12,7 +12,7 @@ import psutil
 from minisom import MiniSom
 
 import bodyrep
-from bodyrep.posture import som
+from bodyrep import som
 from bodyrep.simulation.descriptions import read_scene
 from bodyrep.testbed.conditions import SCENES
 from bodyrep.testbed.world import Frame, World

@@ -7,7 +7,10 @@ setup(
     version="0.2.0",
     packages=find_packages(),
     package_data={
-        "bodyrep": ["py.typed", "report/*.html", "simulation/files/*/*", "testbed/*.yaml", "experiments/*.json"]
+        "bodyrep": [
+            *("py.typed", "report/*.html", "touch/layouts/*.csv"),
+            *("simulation/files/*/*", "testbed/*.yaml", "experiments/*.json"),
+        ]
     },
     data_files=[
         ("share/ament_index/resource_index/packages", ["resource/bodyrep"]),

@@ -14,11 +14,15 @@ rosidl_generate_interfaces(${PROJECT_NAME}
   msg/Event.msg
   msg/Field.msg
   msg/Percept.msg
+  msg/Place.msg
   msg/Posture.msg
   msg/Tool.msg
+  msg/TouchName.msg
+  msg/Utterance.msg
   srv/ModelFile.srv
   srv/Query.srv
   srv/Recall.srv
+  srv/Where.srv
   DEPENDENCIES sensor_msgs std_msgs)
 
 ament_export_dependencies(rosidl_default_runtime)

@@ -1,6 +1,10 @@
 from setuptools import find_packages, setup
 
-NODES = ["saliency", "posture_som", "touch", "hebbian_integration", "inspector", "prober", "table_scene"]
+NODES = [
+    *("saliency", "posture_som", "touch", "hebbian_integration", "inspector"),
+    *("linguistic_mapping", "speech", "skin_contact_generator"),
+    *("prober", "table_scene", "teacher"),
+]
 
 setup(
     name="bodyrep_nodes",

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from bodyrep.posture import som
+from bodyrep import som
 from bodyrep.posture.posture_map import Codebook
 from bodyrep.schema.body_schema import BodySchema
 from bodyrep.schema.hebbian import reinforce

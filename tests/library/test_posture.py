@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from bodyrep.errors import JointError
-from bodyrep.posture import som
+from bodyrep import som
 from bodyrep.posture.joints import JointMerger, named
 from bodyrep.posture.posture_map import PostureMap
 from bodyrep.settings import PostureSettings

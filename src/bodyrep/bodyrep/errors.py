@@ -17,5 +17,13 @@ class JointError(BodyrepError):
     pass
 
 
+class SkinError(BodyrepError):
+    pass
+
+
+class SpeechError(BodyrepError):
+    pass
+
+
 class ModelFileError(BodyrepError):
     pass

@@ -165,3 +165,22 @@ class TouchSettings(Settings):
     release_after: float = setting(
         0.0, "Silence after which the switch counts as released; 0 waits for false.", unit="s", limits=(0, 10)
     )
+
+
+@dataclass(frozen=True)
+class VirtualSkinSettings(Seeded):
+    noise: float = setting(0.0, "The share of words that are drawn again at random.", limits=(0, 1))
+    realistic: bool = setting(False, "Press discs, unevenly often, on faulty skin. The paper presses whole modules.")
+    dead: float = setting(0.1, "`realistic`: the share of taxels that never answer.", limits=(0, 0.9))
+    dropout: float = setting(0.2, "`realistic`: the chance that a pressed taxel does not answer.", limits=(0, 0.9))
+    strays: float = setting(2.0, "`realistic`: how many other taxels of the patch answer to a touch.", limits=(0, 100))
+
+
+NAMING_METHODS = ("forest", "one_step", "sequential", "sequential_code")
+
+
+@dataclass(frozen=True)
+class MapperSettings(Seeded):
+    method: str = setting("forest", "The learner: `forest` is ours, the others published.", choices=NAMING_METHODS)
+    forgetting: float = setting(0.0, "The share of its weight that a word loses with each later one.", limits=(0, 0.9))
+    min_confidence: float = setting(0.3, '`forest`: below this, the answer is "I don\'t know".', limits=(0, 1))

@@ -5,7 +5,7 @@ from dataclasses import astuple, dataclass
 import cv2
 import numpy as np
 
-from bodyrep.posture import som
+from bodyrep import som
 from bodyrep.posture.posture_map import Codebook
 from bodyrep.schema.bimodal import BimodalNeuron
 from bodyrep.schema.body_schema import BodySchema

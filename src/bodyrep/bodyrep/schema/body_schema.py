@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from bodyrep.errors import BodyrepError, ImageError, JointError, ModelFileError
-from bodyrep.posture import som
+from bodyrep import som
 from bodyrep.posture.joints import Joints, JointSpace, measured
 from bodyrep.posture.posture_map import Codebook
 from bodyrep.schema import storage

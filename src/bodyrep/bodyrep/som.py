@@ -1,6 +1,8 @@
-"""Kohonen's self-organising map, trained in batches."""
+"""Kohonen's self-organising map, trained in batches. The posture map and the homunculus are both made of it."""
 
 import numpy as np
+from scipy import sparse
+from scipy.spatial.distance import cdist
 
 from bodyrep.threads import on_one_thread
 
@@ -10,7 +12,7 @@ SAMPLES_PER_UNIT = 16  # Enough while the neighbourhood is wide; the last epochs
 FULL_EPOCHS = 2
 
 
-def nearest(samples: np.ndarray, prototypes: np.ndarray) -> np.ndarray:
+def nearest(samples: np.ndarray | sparse.csr_array, prototypes: np.ndarray) -> np.ndarray:
     """The index of the prototype nearest to each of (n, features) `samples`."""
     closeness = samples @ prototypes.T
     closeness -= 0.5 * np.square(prototypes).sum(axis=1)
@@ -22,6 +24,15 @@ def quantisation_error(samples: np.ndarray, prototypes: np.ndarray) -> float:
     return float(np.linalg.norm(samples - prototypes[nearest(samples, prototypes)], axis=1).mean())
 
 
+def epoch(batch: np.ndarray | sparse.csr_array, prototypes: np.ndarray, grid: np.ndarray, width: float) -> np.ndarray:
+    """Move each prototype to the mean of the samples won by it and its neighbours. `grid` holds the units' places."""
+    winners, count = nearest(batch, prototypes), batch.shape[0]
+    wins = sparse.csc_array((np.ones(count), winners, np.arange(count + 1)), (len(grid), count))
+    neighbourhood = np.exp(cdist(grid, grid, "sqeuclidean") / (-2 * width**2)) + 1e-12
+    counts = neighbourhood @ np.bincount(winners, minlength=len(grid))
+    return (neighbourhood @ (wins @ batch) / counts[:, None]).astype(np.float32)
+
+
 @on_one_thread
 def train(samples: np.ndarray, shape: tuple[int, int]) -> np.ndarray:
     """Return (rows * columns, features) prototypes, row by row.
@@ -31,17 +42,12 @@ def train(samples: np.ndarray, shape: tuple[int, int]) -> np.ndarray:
     mean = samples.mean(axis=0)
     centred = (samples - mean).astype(np.float32)
     grid = np.indices(shape).reshape(2, -1).T
-    grid_distances = np.square(grid[:, None] - grid).sum(axis=2)
     prototypes = ((2 * grid / (np.array(shape) - 1) - 1) @ _main_axes(centred)).astype(np.float32)
 
     stride = max(len(samples) // (SAMPLES_PER_UNIT * len(grid)), 1)
-    for epoch, width in enumerate(np.geomspace(max(shape) / 4, FINAL_WIDTH, EPOCHS)):
-        batch = centred if epoch >= EPOCHS - FULL_EPOCHS else centred[epoch % stride :: stride]
-        winners = nearest(batch, prototypes)
-        totals = np.column_stack([np.bincount(winners, feature, len(grid)) for feature in batch.T])
-        neighbourhood = np.exp(grid_distances / (-2 * width**2)) + 1e-12
-        counts = neighbourhood @ np.bincount(winners, minlength=len(grid))
-        prototypes = (neighbourhood @ totals / counts[:, None]).astype(np.float32)
+    for number, width in enumerate(np.geomspace(max(shape) / 4, FINAL_WIDTH, EPOCHS)):
+        batch = centred if number >= EPOCHS - FULL_EPOCHS else centred[number % stride :: stride]
+        prototypes = epoch(batch, prototypes, grid, width)
     return prototypes + mean
 
 

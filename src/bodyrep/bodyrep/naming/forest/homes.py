@@ -1,0 +1,73 @@
+"""Whether a word is heard in one place more than elsewhere, and how often in its place and out of it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import xlogy
+
+from bodyrep.naming.forest.trees import Trees
+
+BEYOND_CHANCE = 2.0  # [nats]
+
+# Before any evidence: the rates, and how many touches that belief is worth.
+AT_HOME, AT_HOME_WORTH = 0.8, 2
+ASTRAY, ASTRAY_WORTH = 0.03, 15
+# How far each name's rates are taken to be those of the others: in touches at home, and in mentions astray.
+LIKE_THE_REST_AT_HOME, LIKE_THE_REST_ASTRAY = 20, 4
+
+
+@dataclass(frozen=True)
+class Mentions:
+    counts: np.ndarray
+    """(atoms, words)"""
+    touches: np.ndarray
+    """For each atom, how many touches came with words."""
+
+    def __getitem__(self, words: np.ndarray) -> "Mentions":
+        return Mentions(self.counts[:, words], self.touches)
+
+    def evidence(self, at_home: np.ndarray, touches_at_home: np.ndarray) -> np.ndarray:
+        """(atoms, words): the log likelihood ratio that an atom is part of a word's home, for Poisson mentions.
+
+        It takes how often each word was heard in what is now thought to be its home, and in how many touches.
+        """
+        astray, touches_astray = self.counts.sum(axis=0) - at_home, self.touches.sum() - touches_at_home
+        usual_high = (at_home.sum() + AT_HOME * AT_HOME_WORTH) / (touches_at_home.sum() + AT_HOME_WORTH)
+        usual_low = (astray.sum() + ASTRAY * ASTRAY_WORTH) / (touches_astray.sum() + ASTRAY_WORTH)
+        low = (astray + LIKE_THE_REST_ASTRAY) / (touches_astray + LIKE_THE_REST_ASTRAY / usual_low)
+        high = (at_home + LIKE_THE_REST_AT_HOME * usual_high) / (touches_at_home + LIKE_THE_REST_AT_HOME)
+        high = np.maximum(high, low)
+        return self.counts * np.log(high / low) - self.touches[:, None] * (high - low)
+
+    def evidence_given(self, homes: np.ndarray) -> np.ndarray:
+        """`homes` is (atoms, words), in [0, 1]."""
+        return self.evidence((homes * self.counts).sum(axis=0), self.touches @ homes)
+
+
+@dataclass(frozen=True)
+class Homes:
+    """For each word, the node of any tree in which it stands out most."""
+
+    surprise: np.ndarray
+    """By how many nats more than chance would give somewhere. Above 0, the word is local."""
+    mentions: np.ndarray
+    touches: np.ndarray
+
+    @classmethod
+    def scan(cls, trees: Trees, heard: Mentions) -> "Homes":
+        total, totals = heard.touches.sum(), heard.counts.sum(axis=0)
+        touches, counts = trees.inside(heard.touches[:, None]), trees.inside(heard.counts)
+        gain = _fit(counts, touches) + _fit(totals - counts, total - touches) - _fit(totals, total)
+        gain = np.where(counts * total >= totals * touches, gain, -1)
+        best, words = gain.argmax(axis=0), np.arange(len(totals))
+        chances = np.log1p(min(total, 2 * trees.atoms))
+        return cls(gain[best, words] - chances - BEYOND_CHANCE, counts[best, words], touches[best, 0])
+
+    def __getitem__(self, words: np.ndarray) -> "Homes":
+        return Homes(*(array[words] for array in vars(self).values()))
+
+
+def _fit(hits: np.ndarray, tries: np.ndarray) -> np.ndarray:
+    """The binomial log likelihood at the best rate."""
+    rate = np.clip(hits / np.maximum(tries, 1e-9), 1e-9, 1 - 1e-9)
+    return xlogy(hits, rate) + (tries - hits) * np.log1p(-rate)
