@@ -183,4 +183,4 @@ NAMING_METHODS = ("forest", "one_step", "sequential", "sequential_code")
 class MapperSettings(Seeded):
     method: str = setting("forest", "The learner: `forest` is ours, the others published.", choices=NAMING_METHODS)
     forgetting: float = setting(0.0, "The share of its weight that a word loses with each later one.", limits=(0, 0.9))
-    min_confidence: float = setting(0.3, '`forest`: below this, the answer is "I don\'t know".', limits=(0, 1))
+    min_confidence: float = setting(0.3, "`forest`: a name that is less likely is not given.", limits=(0, 1))

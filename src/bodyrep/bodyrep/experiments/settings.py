@@ -44,9 +44,20 @@ class ChangesSettings(ArmSettings):
     story: str = setting("all", "What happens to the robot.", choices=("all", *STORIES))
 
 
+@dataclass(frozen=True)
+class BodyWordsSettings(ExperimentSettings):
+    full: bool = setting(False, "Add the sizes 6381 and 63806.")
+    largest: int = setting(3190, "Without `full`, leave out the sizes above this.", limits=(64, 63806))
+    homunculus: str = setting("", "A published homunculus (`.mat`) or a kept one (`.npy`); empty to train our own.")
+    masks: bool = setting(True, "Train our own homunculus with receptive-field masks.")
+    realistic: bool = setting(False, "Press discs on faulty skin, not the paper's whole modules.")
+    icub: str = setting("", "The folder of the iCub's recorded touches, to test on real skin too.")
+
+
 EXPERIMENTS: dict[str, tuple[type[ExperimentSettings], str]] = {
     "compare": (CompareSettings, "the default learner beside the published one, on many arms"),
     "seven-cases": (SevenCasesSettings, "the published model in the seven cases of its paper"),
     "changes": (ChangesSettings, "the default learner with tools, a bumped camera and a moving gaze"),
+    "body-words": (BodyWordsSettings, "the published word mappings beside the default one"),
 }
 """Each is the function `run` of the module with its name."""

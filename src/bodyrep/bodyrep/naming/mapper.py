@@ -86,8 +86,7 @@ class WordMapper(ClassifierMixin, BaseEstimator):
         """What `predict` gives, and the probability that each name is right; 0 for ""."""
         probabilities = self.predict_proba(taxels)
         best, confidences = probabilities.argmax(axis=1), probabilities.max(axis=1)
-        if self.method == "forest":
-            best[confidences < self.min_confidence] = 0
+        best[confidences < self.min_confidence] = 0
         return self.classes_[best], confidences * (best > 0)
 
     def predict_proba(self, taxels: Any) -> np.ndarray:

@@ -4,7 +4,7 @@ import warnings
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse, special, stats
+from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.mixture import GaussianMixture
 
@@ -18,6 +18,7 @@ from bodyrep.touch.homunculus import train_homunculus
 REGULARISER = 1.0  # The authors add this to each covariance's diagonal,
 NEGLIGIBLE = 0.01  # beside which directions that together hold this share of the variance make no difference.
 PASSES = 5
+MAX_CLUSTERED = 4000  # A mixture is fitted to at most so many samples. All of them are then counted.
 MAX_WORDS = 64
 MAX_SAMPLES = 1_000_000
 
@@ -37,6 +38,7 @@ class _Gaussians:
     def clustering(cls, points: np.ndarray, count: int, rng: np.random.Generator) -> "_Gaussians":
         if min(count, len(points)) == 1:
             return cls.around([points])
+        points = points[rng.permutation(len(points))[:MAX_CLUSTERED]]
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
             fit = mixture(min(count, len(points)), int(rng.integers(2**31))).fit(points)
         return cls(np.log(fit.weights_), fit.means_, fit.covariances_)
@@ -50,8 +52,10 @@ class _Gaussians:
         return cls(power * np.log(sizes), means, scatters / sizes[:, None, None] + REGULARISER * np.eye(means.shape[1]))
 
     def scores(self, points: np.ndarray) -> np.ndarray:
-        pairs = zip(self.means, self.covariances, strict=True)
-        return self.log_weights + np.column_stack([stats.multivariate_normal.logpdf(points, *pair) for pair in pairs])
+        whitenings = np.linalg.inv(np.linalg.cholesky(self.covariances))
+        pairs = zip(self.means, whitenings, strict=True)
+        squares = np.column_stack([np.square((points - mean) @ each.T).sum(axis=1) for mean, each in pairs])
+        return self.log_weights + np.log(whitenings.diagonal(axis1=1, axis2=2)).sum(axis=1) - squares / 2
 
     def counts(self, points: np.ndarray, words: np.ndarray, gains: np.ndarray, size: int) -> tuple[np.ndarray, ...]:
         """Each point's cluster, and the (clusters, words) co-occurrences."""
@@ -72,13 +76,9 @@ class _Clusters(Atlas):
     """What was learned from."""
 
     def probabilities(self, pressed: sparse.csr_array) -> np.ndarray:
-        """As published, the likeliest cluster alone names a touch."""
-        shares = special.softmax(self.gaussians.scores(pressed @ self.projection), axis=1)
-        chosen = np.where(np.diff(pressed.indptr) > 0, 1 + self.words[shares.argmax(axis=1)], 0)
-        sure = (shares * (1 + self.words == chosen[:, None])).sum(axis=1, keepdims=True)
-        one = np.eye(1 + len(self.names))[chosen]
-        rest = shares @ np.eye(1 + len(self.names))[1 + self.words] * (1 - one)
-        return np.where(chosen[:, None] > 0, one * sure + np.minimum(rest, np.nextafter(sure, 0)), one)
+        """As published, the likeliest cluster alone names a touch, and there is no doubt."""
+        clusters = self.gaussians.scores(pressed @ self.projection).argmax(axis=1)
+        return np.eye(1 + len(self.names))[np.where(np.diff(pressed.indptr) > 0, 1 + self.words[clusters], 0)]
 
     def coverage(self, phrase: Phrase) -> np.ndarray:
         if phrase not in self.names:

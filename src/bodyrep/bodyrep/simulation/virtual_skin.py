@@ -53,7 +53,7 @@ class VirtualSkin:
             self._alive = self._rng.random(len(layout)) >= settings.dead
         self.shares /= self.shares.sum()
         self._modules = sparse.csr_array((np.ones(len(layout), bool), (layout.modules, np.arange(len(layout)))))
-        self._places = KDTree(_places(layout))
+        self._places = KDTree(_places(layout, self.parts))
 
     def touch(self, count: int) -> Touches:
         """A realistic touch that only dead taxels could feel is left out."""
@@ -80,15 +80,16 @@ class VirtualSkin:
         return misspoken(parts, self.names, self._settings.noise, self._rng)
 
 
-def _places(layout: SkinLayout) -> np.ndarray:
-    """Patches lie far apart. Modules without positions are blocks of taxels that abut, away from the rest."""
-    places = layout.positions.copy()
-    for _, columns in layout.by_patch(np.flatnonzero(np.isnan(places).any(axis=1))):
+def _places(layout: SkinLayout, parts: np.ndarray) -> np.ndarray:
+    """Patches lie far apart. Modules without positions are blocks of taxels, which abut those of the same part."""
+    places, unplaced = layout.positions.copy(), np.isnan(layout.positions).any(axis=1)
+    for depth, part in enumerate(np.unique(parts[unplaced]), 10):
+        columns = np.flatnonzero(unplaced & (parts == part))
         _, blocks, sizes = np.unique(layout.modules[columns], return_inverse=True, return_counts=True)
         within = np.empty(len(columns), int)
         within[np.argsort(blocks, kind="stable")] = np.concatenate([np.arange(size) for size in sizes])
         width = min(sizes.max(), BLOCK_WIDTH)
         across = blocks % BLOCKS_IN_A_ROW * width + within % width
         down = blocks // BLOCKS_IN_A_ROW * np.ceil(sizes.max() / width) + within // width
-        places[columns] = np.column_stack([PITCH * across, PITCH * down, np.full(len(columns), 10)])
+        places[columns] = np.column_stack([PITCH * across, PITCH * down, np.full(len(columns), depth)])
     return places + 100 * layout.patches[:, None]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import xlogy
+from scipy.special import kl_div, xlogy
 
 from bodyrep.naming.forest.trees import Trees
 
@@ -12,8 +12,8 @@ BEYOND_CHANCE = 2.0  # [nats]
 # Before any evidence: the rates, and how many touches that belief is worth.
 AT_HOME, AT_HOME_WORTH = 0.8, 2
 ASTRAY, ASTRAY_WORTH = 0.03, 15
-# How far each name's rates are taken to be those of the others: in touches at home, and in mentions astray.
-LIKE_THE_REST_AT_HOME, LIKE_THE_REST_ASTRAY = 20, 4
+UNUSUAL = 2.0  # [nats]
+SELDOMEST = 0.35  # of the usual rate at home. A word that is said there less often is no name.
 
 
 @dataclass(frozen=True)
@@ -31,12 +31,9 @@ class Mentions:
 
         It takes how often each word was heard in what is now thought to be its home, and in how many touches.
         """
-        astray, touches_astray = self.counts.sum(axis=0) - at_home, self.touches.sum() - touches_at_home
-        usual_high = (at_home.sum() + AT_HOME * AT_HOME_WORTH) / (touches_at_home.sum() + AT_HOME_WORTH)
-        usual_low = (astray.sum() + ASTRAY * ASTRAY_WORTH) / (touches_astray.sum() + ASTRAY_WORTH)
-        low = (astray + LIKE_THE_REST_ASTRAY) / (touches_astray + LIKE_THE_REST_ASTRAY / usual_low)
-        high = (at_home + LIKE_THE_REST_AT_HOME * usual_high) / (touches_at_home + LIKE_THE_REST_AT_HOME)
-        high = np.maximum(high, low)
+        astray, touches_astray = self.counts.sum(axis=0) - at_home, np.maximum(self.touches.sum() - touches_at_home, 0)
+        low = _rates(astray, touches_astray, ASTRAY, ASTRAY_WORTH)
+        high = np.maximum(_rates(at_home, touches_at_home, AT_HOME, AT_HOME_WORTH, SELDOMEST), low)
         return self.counts * np.log(high / low) - self.touches[:, None] * (high - low)
 
     def evidence_given(self, homes: np.ndarray) -> np.ndarray:
@@ -71,3 +68,11 @@ def _fit(hits: np.ndarray, tries: np.ndarray) -> np.ndarray:
     """The binomial log likelihood at the best rate."""
     rate = np.clip(hits / np.maximum(tries, 1e-9), 1e-9, 1 - 1e-9)
     return xlogy(hits, rate) + (tries - hits) * np.log1p(-rate)
+
+
+def _rates(mentions: np.ndarray, touches: np.ndarray, guess: float, worth: float, least: float = 0) -> np.ndarray:
+    """Each word has the usual rate, unless its own differs from that by more than chance."""
+    usual = (mentions.sum() + guess * worth) / (touches.sum() + worth)
+    expected, own = usual * touches + 1e-9, (mentions + 0.5) / (touches + 0.5 / usual)
+    surprise = kl_div(np.maximum(mentions, 0), expected)
+    return usual * np.maximum((own / usual) ** (1 - UNUSUAL / np.maximum(surprise, UNUSUAL)), least)

@@ -58,8 +58,7 @@ class _ForestAtlas(Atlas):
         meant = [word[-len(name) :] == name for word in self._words]
         if name and not any(meant):
             meant = [word[: len(name)] == name for word in self._words]
-        states = self._regions.implies[self._regions.distinct][:, np.flatnonzero(meant)].any(axis=1)
-        return np.minimum(self._skin.atoms @ (self._regions.beliefs[:, 1:] @ states), 1)
+        return np.minimum(self._skin.atoms @ self._regions.coverage(np.flatnonzero(meant)), 1)
 
     def synonyms(self) -> list[list[Phrase]]:
         same = (self._regions.implies & self._regions.implies.T)[self._regions.distinct]
@@ -116,7 +115,8 @@ class ForestLearner(WordLearner):
         homes = Homes.scan(skin.sample, heard)
         kept = np.sort(np.argsort(-homes.surprise, kind="stable")[:MAX_NAMES])
         # Of "index" and "index finger", the whole name is to stand for both.
-        kept = kept[np.argsort([_is_part(names[index], names) for index in kept], kind="stable")]
+        uses = dict(zip([names[index] for index in kept], heard.counts.sum(axis=0)[kept].tolist(), strict=True))
+        kept = kept[np.argsort([_is_part(name, uses) for name in uses], kind="stable")]
         return _ForestAtlas(skin, [names[index] for index in kept], skin.surveyor.survey(heard[kept], homes[kept]))
 
     def _count_pairs(self) -> None:
@@ -138,10 +138,13 @@ class ForestLearner(WordLearner):
         worded = self._votes.sum(axis=0) > 0  # Even if only in a broad touch.
         together = self._together + sparse.csr_array((1e-6 * worded, np.arange(width), np.arange(width + 1)))
         affinity, rng = Affinity(together, self._homunculus, self._layout), np.random.default_rng(self._settings.seed)
-        kinds = [grow(guess, count, rng) for guess, count in zip(affinity.between_atoms(), TREES, strict=True)]
+        guesses, sizes = affinity.between_atoms(), np.bincount(affinity.atoms)
+        kinds = [grow(guess, count, rng) for guess, count in zip(guesses, TREES, strict=True)]
+        trees = Trees([tree for kind in kinds for tree in kind])
+        leaks = trees.leaks(np.repeat(np.array(guesses) * np.outer(sizes, sizes), TREES, axis=0))
         shape = width, affinity.atoms.max() + 1
         atoms = sparse.csr_array((np.ones(len(affinity.taxels)), (affinity.taxels, affinity.atoms)), shape)
-        surveyor = Surveyor(Trees([tree for kind in kinds for tree in kind]), np.repeat(DOUBTS, TREES))
+        surveyor = Surveyor(trees, leaks, np.repeat(DOUBTS, TREES))
         return _Skin(atoms, np.diff(atoms.indptr) > 0, self._touches, surveyor, Trees([kind[0] for kind in kinds]))
 
     def _read(self, skin: _Skin, votes: sparse.csr_array) -> Lexicon:
@@ -180,5 +183,5 @@ class _Incidence:
         return [terms[index] for index in kept], Mentions(counts[kept].toarray().T, touches)
 
 
-def _is_part(name: Phrase, names: list[Phrase]) -> bool:
-    return any(len(other) > len(name) and contains(other, name) for other in names[:MAX_NAMES])
+def _is_part(name: Phrase, uses: dict[Phrase, float]) -> bool:
+    return any(len(other) > len(name) and 2 * uses[other] > uses[name] and contains(other, name) for other in uses)

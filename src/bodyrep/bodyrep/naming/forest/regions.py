@@ -1,79 +1,100 @@
-"""Which name each atom of the skin has, and which names include others."""
+"""Which name each atom of the skin has."""
 
+import dataclasses
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import softmax
 
 from bodyrep.naming.forest.homes import Homes, Mentions
+from bodyrep.naming.forest.inclusion import inclusions
+from bodyrep.naming.forest.matching import free_names
 from bodyrep.naming.forest.trees import Trees
 
-POWERS = np.array([0.75, 1.5, 3.0, 6.0])
-TEMPER = 3.0  # No tree is quite right, so the likeliest must not drown the others.
-ROUNDS = 3
-REUSE = 0.1  # How likely a name is for a second place, against one that has none yet.
-UNNAMED = 1.0  # Likewise, no name at all.
+# How readily a node takes a name of its own: a power of its remoteness, and the leak below which it probably does.
+# Each tree goes by the pair that explains the words best.
+BORDERS = ((1, 0.05), (2.5, 0.05), (8, 0.02), (8, 0.15))
+SHARPNESS = 3
+LEAST_CHANGE = 0.003
+LIKELY_BORDER = 0.4
 
+TEMPER = 5.0  # No tree is quite right, so the likeliest must not drown the others.
+ROUNDS = 2
+NAMELESS = 0.05  # How likely no name is, against any one name;
+UNSPOKEN = 3.0  # and so much more where nothing has been said.
 INSIDE = np.array([0.85, 0.15])  # Before any evidence: outside a name's extent, or inside.
-MOSTLY = 0.65
-SAID_THERE = 2.0  # [nats]
 NEARLY_LOCAL = -1.5  # [nats]
 
 
 @dataclass(frozen=True)
 class Regions:
-    beliefs: np.ndarray
-    """(atoms, 1 + distinct): no name, or the most specific one."""
     distinct: np.ndarray
     """The words that stand for their synonyms."""
     implies: np.ndarray
     """(words, words): whether the first's skin is also the second's."""
+    umbrellas: np.ndarray
+    """(atoms, words): the extents of the words that hold others; 0 for the rest."""
+    beliefs: np.ndarray
+    """(atoms, 1 + distinct): no name, or the most specific one."""
+
+    def coverage(self, words: np.ndarray) -> np.ndarray:
+        """For each atom, the probability that any of `words` covers it."""
+        implied = self.beliefs[:, 1:] @ self.implies[self.distinct][:, words].any(axis=1)
+        return np.maximum(implied, self.umbrellas[:, words].max(axis=1, initial=0))
 
     @property
-    def coverage(self) -> np.ndarray:
-        """(atoms, words)"""
-        return self.beliefs[:, 1:] @ self.implies[self.distinct]
+    def homes(self) -> np.ndarray:
+        return np.maximum(self.beliefs[:, 1:] @ self.implies[self.distinct], self.umbrellas)
+
+    def states(self, evidence: np.ndarray) -> np.ndarray:
+        """Each state's log likelihood. An umbrella word is no rival to a name that may lie under it."""
+        implied, is_umbrella = self.implies[self.distinct], self.umbrellas.any(axis=0)
+        unplaced = ~(implied & is_umbrella).any(axis=1)
+        allowance = (self.umbrellas * evidence).sum(axis=1, keepdims=True) * unplaced
+        return np.pad(evidence @ implied.T + allowance, ((0, 0), (1, 0)))[:, None]
 
 
 class Surveyor:
-    def __init__(self, trees: Trees, doubts: np.ndarray) -> None:
+    def __init__(self, trees: Trees, leaks: np.ndarray, doubts: np.ndarray) -> None:
         """`doubts` count against each tree, in nats."""
         self._trees, self._doubts = trees, doubts
+        shapes = [np.maximum(trees.remoteness**power, 1 / (1 + (leaks / leak) ** SHARPNESS)) for power, leak in BORDERS]
+        self._changes = np.minimum(LEAST_CHANGE + np.column_stack(shapes), 1)
 
     def survey(self, heard: Mentions, homes: Homes) -> Regions:
         """Of synonyms, the one that comes first in `heard` stands for the rest."""
-        evidence = heard.evidence(homes.mentions, homes.touches)
-        implies = self._inclusions(heard, homes, evidence)
-        distinct = np.unique((implies & implies.T).argmax(axis=1))
-        claimed, powers = np.zeros((len(self._trees.tree), len(distinct)), np.float32), None
+        trees, evidence = self._trees, heard.evidence(homes.mentions, homes.touches)
+        regions = self._related(heard, evidence, np.flatnonzero(homes.surprise > NEARLY_LOCAL))
+        unnamed = NAMELESS + UNSPOKEN * np.exp(-trees.inside(heard.touches[:, None]))
+        prior = _prior(unnamed, np.ones((len(unnamed), len(regions.distinct))))
+        likelihoods, _ = trees.infer(regions.states(evidence), self._changes, prior, beliefs=False)
+        change = np.take_along_axis(self._changes, likelihoods.argmax(axis=1)[trees.tree, None], axis=1)
         for _ in range(ROUNDS):
-            states = np.pad(evidence @ implies[distinct].T, ((0, 0), (1, 0)))[:, None]
-            prior = np.pad(1 - (1 - REUSE) * claimed, ((0, 0), (1, 0)), constant_values=UNNAMED)[:, None]
-            prior /= prior.sum(axis=2, keepdims=True)
-            if powers is None:
-                likelihoods, _ = self._trees.infer(states, np.tile(POWERS, (self._trees.count, 1)), prior, False)
-                powers = POWERS[likelihoods.argmax(axis=1), None]
-            regions = Regions(self._beliefs(states, powers, prior)[:, 0], distinct, implies)
-            evidence = heard.evidence_given(regions.coverage)
-            claimed = self._trees.highest_outside(regions.beliefs[:, 1:].astype(np.float32))
-        return regions
+            regions = dataclasses.replace(regions, beliefs=self._beliefs(regions.states(evidence), change, prior)[:, 0])
+            evidence = heard.evidence_given(regions.homes)
+        pieces = trees.pieces(change[:, 0] > LIKELY_BORDER)[(likelihoods.max(axis=1) - self._doubts).argmax()]
+        weights = heard.touches[:, None] + 1e-6
+        free = trees.inside(weights * free_names(regions.beliefs, pieces, weights)) / trees.inside(weights)
+        beliefs = self._beliefs(regions.states(evidence), change, _prior(unnamed, free))[:, 0]
+        return dataclasses.replace(regions, beliefs=beliefs)
 
-    def _beliefs(self, states: np.ndarray, powers: np.ndarray, prior: np.ndarray) -> np.ndarray:
-        likelihoods, beliefs = self._trees.infer(states, powers, prior)
+    def _beliefs(self, states: np.ndarray, change: np.ndarray, prior: np.ndarray) -> np.ndarray:
+        likelihoods, beliefs = self._trees.infer(states, change, prior)
         return np.einsum("tb,tabs->abs", softmax((likelihoods - self._doubts[:, None]) / TEMPER, axis=0), beliefs)
 
-    def _inclusions(self, heard: Mentions, homes: Homes, evidence: np.ndarray) -> np.ndarray:
-        """Finds each word's extent by itself, with no rivals, and then which extents hold others."""
-        implies, local = np.eye(len(homes.surprise), dtype=bool), np.flatnonzero(homes.surprise > NEARLY_LOCAL)
-        if len(local) < 2:
-            return implies
-        states = np.stack([np.zeros_like(evidence[:, local]), evidence[:, local]], axis=2)
-        powers = np.full((self._trees.count, 1), POWERS[1])
-        extents = self._beliefs(states, powers, INSIDE[None, None])[..., 1]
-        sure = (extents > 0.5) * extents
-        weights = sure * heard.touches[:, None]
-        overlap = weights.T @ extents / (weights.sum(axis=0)[:, None] + 1e-9)
-        implies[np.ix_(local, local)] |= (overlap > MOSTLY) & (sure.T @ evidence[:, local] > SAID_THERE)
-        while ((farther := implies @ implies) != implies).any():
-            implies = farther
-        return implies
+    def _related(self, heard: Mentions, evidence: np.ndarray, local: np.ndarray) -> Regions:
+        """Finds the extent of each `local` word by itself, with no rivals, and how these lie to each other."""
+        implies, extents = np.eye(evidence.shape[1], dtype=bool), np.zeros_like(evidence)
+        if len(local) > 1:
+            for _ in range(ROUNDS):
+                states = np.stack([np.zeros_like(extents[:, local]), evidence[:, local]], axis=2)
+                extents[:, local] = self._beliefs(states, self._changes[:, 1:2], INSIDE[None, None])[..., 1]
+                evidence = heard.evidence_given(extents)
+            implies[np.ix_(local, local)] = inclusions(heard[local], extents[:, local])
+        distinct = np.unique((implies & implies.T).argmax(axis=1))
+        return Regions(distinct, implies, extents * (implies & ~implies.T).any(axis=0), np.empty(0))
+
+
+def _prior(unnamed: np.ndarray, free: np.ndarray) -> np.ndarray:
+    weights = np.hstack([unnamed, free])
+    return (weights / weights.sum(axis=1, keepdims=True))[:, None]

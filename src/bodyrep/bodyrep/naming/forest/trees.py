@@ -1,6 +1,6 @@
 """Several plausible ways to divide the skin, as binary trees over its atoms, and exact inference on all at once.
 
-A node keeps its parent's state or draws a new one, the more readily the less its siblings have in common.
+A node keeps its parent's state or draws a new one.
 """
 
 from collections.abc import Sequence
@@ -8,9 +8,8 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.cluster.hierarchy import leaves_list, linkage
 
-JITTER = 0.5  # of log affinity
+JITTER = 0.25  # of log affinity
 UNRELATED = 1e-5
-LEAST_CHANGE = 0.003
 
 
 class Trees:
@@ -35,9 +34,9 @@ class Trees:
         ]
         self.tree = np.append(np.repeat(np.arange(self.count), self.atoms), tree[by_depth])
         """Each node's."""
-        self.aloofness = np.ones(len(self.tree), np.float32)
+        self.remoteness = np.ones(len(self.tree))
         """For each node, from 0 if it is like its sibling to 1 if they are unrelated."""
-        self.aloofness[self._children] = (np.log(np.maximum(1 - stacked[:, 2], UNRELATED)) / np.log(UNRELATED))[by_depth]
+        self.remoteness[self._children] = np.log(np.maximum(1 - stacked[by_depth, 2], UNRELATED)) / np.log(UNRELATED)
 
         # In this order of a tree's leaves, those under any node are side by side.
         self._order = np.array([leaves_list(each) if inner else [0] for each in merges])
@@ -51,22 +50,31 @@ class Trees:
         sums = np.pad(values[self._order].cumsum(axis=1), ((0, 0), (1, 0), (0, 0)))
         return sums[self.tree, self._end] - sums[self.tree, self._first]
 
-    def highest_outside(self, values: np.ndarray) -> np.ndarray:
-        """For each node, the highest of (atoms, n) `values` over the atoms that are not under it, or 0."""
-        ordered = np.pad(values[self._order], ((0, 0), (1, 1), (0, 0)))
-        before, after = np.maximum.accumulate(ordered, axis=1), np.maximum.accumulate(ordered[:, ::-1], axis=1)[:, ::-1]
-        return np.maximum(before[self.tree, self._first], after[self.tree, self._end + 1])
+    def leaks(self, ties: Sequence[np.ndarray]) -> np.ndarray:
+        """For each node, the share of its atoms' ties that lead out of it. `ties` has an (atoms, atoms) for each tree."""
+        ordered = np.array([each[order][:, order] for each, order in zip(ties, self._order, strict=True)])
+        sums = np.pad(ordered.cumsum(axis=1).cumsum(axis=2), ((0, 0), (1, 0), (1, 0)))
+        tree, first, end = self.tree, self._first, self._end
+        within = sums[tree, end, end] + sums[tree, first, first] - 2 * sums[tree, first, end]
+        return np.clip(1 - within / np.maximum(sums[tree, end, -1] - sums[tree, first, -1], 1e-9), 0, 1)
+
+    def pieces(self, cut: np.ndarray) -> np.ndarray:
+        """(trees, atoms): for each leaf, the nearest node above it that is `cut` from its parent."""
+        heads = np.arange(len(self.tree))
+        for parents, children in reversed(self._levels):
+            heads[children] = np.where(cut[children], children, heads[parents])
+        return heads[: self.count * self.atoms].reshape(self.count, -1)
 
     def infer(
-        self, evidence: np.ndarray, powers: np.ndarray, prior: np.ndarray, beliefs: bool = True
+        self, evidence: np.ndarray, change: np.ndarray, prior: np.ndarray, beliefs: bool = True
     ) -> tuple[np.ndarray, np.ndarray]:
         """Solve a batch of problems by sum-product.
 
-        `evidence` holds log likelihoods, (atoms, batch, states). `powers`, (trees, batch), shape how the chance of a new
-        state grows with aloofness. `prior`, for a new state, is (nodes, batch, states). Batch axes may broadcast.
+        `evidence` holds log likelihoods, (atoms, batch, states). `change`, (nodes, batch), is the chance of a new
+        state, and `prior` of which it is: (nodes, batch, states). Batch axes may broadcast.
         Returns each tree's log likelihood, (trees, batch), and, if asked, its beliefs, (trees, atoms, batch, states).
         """
-        change = np.minimum(LEAST_CHANGE + self.aloofness[:, None] ** powers[self.tree], 1).astype(np.float32)[..., None]
+        change = change.astype(np.float32)[..., None]
         keep, drawn = 1 - change, change * prior.astype(np.float32)
         peaks = evidence.max(axis=2, keepdims=True)
         shape = np.broadcast_shapes(drawn.shape, (1, *evidence.shape[1:]))
