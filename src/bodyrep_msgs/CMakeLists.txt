@@ -16,6 +16,7 @@ rosidl_generate_interfaces(${PROJECT_NAME}
   msg/Percept.msg
   msg/Place.msg
   msg/Posture.msg
+  msg/Skin.msg
   msg/Tool.msg
   msg/TouchName.msg
   msg/Utterance.msg

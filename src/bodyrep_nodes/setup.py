@@ -3,7 +3,7 @@ from setuptools import find_packages, setup
 NODES = [
     *("saliency", "posture_som", "touch", "hebbian_integration", "inspector"),
     *("linguistic_mapping", "speech", "skin_contact_generator"),
-    *("prober", "table_scene", "teacher"),
+    *("prober", "table_scene", "teacher", "yarp_bridge", "stand_in_icub"),
 ]
 
 setup(
@@ -15,6 +15,8 @@ setup(
         ("share/bodyrep_nodes", ["package.xml"]),
     ],
     entry_points={
-        "console_scripts": [f"{name} = bodyrep_nodes.executables:{name}" for name in [*NODES, "gz_bridge", "demo"]]
+        "console_scripts": [
+            f"{name} = bodyrep_nodes.executables:{name}" for name in [*NODES, "gz_bridge", "demo", "icub_demo"]
+        ]
     },
 )

@@ -184,3 +184,10 @@ class MapperSettings(Seeded):
     method: str = setting("forest", "The learner: `forest` is ours, the others published.", choices=NAMING_METHODS)
     forgetting: float = setting(0.0, "The share of its weight that a word loses with each later one.", limits=(0, 0.9))
     min_confidence: float = setting(0.3, "`forest`: a name that is less likely is not given.", limits=(0, 1))
+
+
+@dataclass(frozen=True)
+class NamingSettings(MapperSettings):
+    layout: tuple[str, ...] = setting((), "The skin's layout files, or `paper`. Other taxels are added as they are felt.")
+    homunculus: str = setting("", "A homunculus file for that layout. A published method otherwise trains its own.")
+    window: float = setting(2.0, "How long before or after a touch its name may be said.", unit="s", limits=(0, 30))

@@ -8,10 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from bodyrep.errors import BodyrepError, ImageError, JointError, ModelFileError
-from bodyrep import som
+from bodyrep import som, storage
 from bodyrep.posture.joints import Joints, JointSpace, measured
 from bodyrep.posture.posture_map import Codebook
-from bodyrep.schema import storage
 from bodyrep.schema.events import Event
 from bodyrep.schema.extremity.learner import ExtremityLearner
 from bodyrep.schema.field import Field
@@ -100,12 +99,12 @@ class BodySchema:
         arrays["joint_ranges"] = np.array([self.space.first, self.space.low, self.space.high])
         if codebook:
             arrays["prototypes"] = codebook.prototypes
-        storage.write(path, header, arrays)
+        storage.write(path, storage.BODY_MODEL, header, arrays)
 
     @classmethod
     def load(cls, path: Path, settings: ModelSettings | None = None) -> "BodySchema":
         """`settings` replace the stored ones, but cannot change the method."""
-        header, arrays = storage.read(path)
+        header, arrays = storage.read(path, storage.BODY_MODEL)
         try:
             stored = ModelSettings.from_mapping(header["settings"])
             schema = cls(dataclasses.replace(settings or stored, method=stored.method))

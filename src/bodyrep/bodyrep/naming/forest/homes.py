@@ -7,7 +7,7 @@ from scipy.special import kl_div, xlogy
 
 from bodyrep.naming.forest.trees import Trees
 
-BEYOND_CHANCE = 2.0  # [nats]
+BEYOND_CHANCE, FOR_A_PIECE = 2.0, 1.2  # [nats]
 
 # Before any evidence: the rates, and how many touches that belief is worth.
 AT_HOME, AT_HOME_WORTH = 0.8, 2
@@ -54,11 +54,15 @@ class Homes:
     def scan(cls, trees: Trees, heard: Mentions) -> "Homes":
         total, totals = heard.touches.sum(), heard.counts.sum(axis=0)
         touches, counts = trees.inside(heard.touches[:, None]), trees.inside(heard.counts)
-        gain = _fit(counts, touches) + _fit(totals - counts, total - touches) - _fit(totals, total)
+        fits, flat = _fit(counts, touches), _fit(totals, total)
+        gain = fits + _fit(totals - counts, total - touches) - flat
         gain = np.where(counts * total >= totals * touches, gain, -1)
         best, words = gain.argmax(axis=0), np.arange(len(totals))
         chances = np.log1p(min(total, 2 * trees.atoms))
-        return cls(gain[best, words] - chances - BEYOND_CHANCE, counts[best, words], touches[best, 0])
+        # A word such as "left" has several homes, none of which stands out by itself.
+        divided = trees.best_division(fits - FOR_A_PIECE - np.log1p(touches) / 2) + FOR_A_PIECE + np.log1p(total) / 2
+        surprise = np.maximum(gain[best, words] - chances, divided - flat) - BEYOND_CHANCE
+        return cls(surprise, counts[best, words], touches[best, 0])
 
     def __getitem__(self, words: np.ndarray) -> "Homes":
         return Homes(*(array[words] for array in vars(self).values()))

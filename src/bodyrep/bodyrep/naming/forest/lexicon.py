@@ -15,7 +15,11 @@ PAIRED = 0.4
 ALWAYS = 0.9
 
 ABOVE_CHANCE, SURPRISE = 2.5, 5.0  # a factor, and nats
-SEVERAL = 1.5  # uses
+
+# In uses.
+SEVERAL = 1.5
+AMONG_SENTENCES, AMONG_LABELS = 6, 40  # It takes so many to be sure that a word has no place.
+
 CHATTY = 0.1  # The share of utterances with filler above which a rare word next to a name is taken for filler too.
 LONGEST_LINK = 4  # words, as in "back of the hand"
 
@@ -35,10 +39,14 @@ class Lexicon:
             for start, end in _links(phrase):
                 self._links[phrase[start : end + 1]] += count
         usual = {word for word, uses in self._uses.items() if uses >= SEVERAL}
-        self._filler = {word for word in usual - self._local if beside[word] > BESIDE_NAMES * self._uses[word]}
-        self._content = usual - self._filler
+        suspects = {word for word in usual - self._local if beside[word] > BESIDE_NAMES * self._uses[word]}
+        labels = sum(count for phrase, count in heard.items() if _is_label(phrase)) > ALWAYS * self._total
+        labels &= len(heard) <= 2 * len(self._uses)
+        self._filler = {word for word in suspects if self._uses[word] >= (AMONG_LABELS if labels else AMONG_SENTENCES)}
+        self._content = usual - suspects
         chatter = sum(count for phrase, count in heard.items() if not self._filler.isdisjoint(phrase))
         self._chatty = chatter > CHATTY * self._total
+        self._as_spoken = labels and not self._filler
         self._glued = set(self._glue())
         self._ending: Counter[str] = Counter()
         for phrase, count in heard.items():
@@ -48,6 +56,8 @@ class Lexicon:
     def names_in(self, phrase: Phrase) -> set[Phrase]:
         if FUNCTION_WORDS.issuperset(phrase):  # Such as the label "A".
             return {phrase} if self._local.issuperset(phrase) else set()
+        if self._as_spoken and _is_label(phrase):
+            return {phrase}
         names = set()
         for run in self._runs(phrase):
             cuts = [end for start, end in _links(run) if not self._joined(run[start : end + 1])]
@@ -91,6 +101,10 @@ class Lexicon:
         uses = self._uses[link[0]], self._uses[link[-1]]
         leaning = self._ending[link[0]] < SELDOM * uses[0]
         return len(link) > 2 or link in self._glued or leaning or self._links[link] >= PAIRED * min(uses)
+
+
+def _is_label(phrase: Phrase) -> bool:
+    return len(phrase) < LONGEST_LINK and FUNCTION_WORDS.isdisjoint(phrase)
 
 
 def _links(phrase: Phrase) -> Iterator[tuple[int, int]]:

@@ -58,6 +58,13 @@ class Trees:
         within = sums[tree, end, end] + sums[tree, first, first] - 2 * sums[tree, first, end]
         return np.clip(1 - within / np.maximum(sums[tree, end, -1] - sums[tree, first, -1], 1e-9), 0, 1)
 
+    def best_division(self, scores: np.ndarray) -> np.ndarray:
+        """The highest sum of (nodes, n) `scores` over nodes that together cover a tree."""
+        best = scores.copy()
+        for parents, children in self._levels:
+            best[parents] = np.maximum(best[parents], best[children].sum(axis=0))
+        return best[self._roots].max(axis=0)
+
     def pieces(self, cut: np.ndarray) -> np.ndarray:
         """(trees, atoms): for each leaf, the nearest node above it that is `cut` from its parent."""
         heads = np.arange(len(self.tree))

@@ -1,4 +1,4 @@
-"""The model file: a NumPy .npz of plain arrays with a JSON header. It holds no pickle."""
+"""A model file: a NumPy .npz of plain arrays with a JSON header. It holds no pickle."""
 
 import json
 import os
@@ -13,15 +13,15 @@ import numpy as np
 
 from bodyrep.errors import ModelFileError
 
-FORMAT = "bodyrep-body-model"
-VERSION = 2
+BODY_MODEL, NAMES = "bodyrep-body-model", "bodyrep-names"
+VERSIONS = {BODY_MODEL: 2, NAMES: 1}
 MAX_BYTES = 256 * 2**20  # Unpacked. A full model has under 60 MB.
 
 
-def write(path: Path, header: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> None:
+def write(path: Path, kind: str, header: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> None:
     """Replace `path` in one step, so that a crash or a full disk leaves the previous file whole."""
     path = path.resolve()
-    contents: dict[str, Any] = {"header": json.dumps({"format": FORMAT, "version": VERSION, **header}), **arrays}
+    contents: dict[str, Any] = {"header": json.dumps({"format": kind, "version": VERSIONS[kind], **header}), **arrays}
     draft = path.with_name(f".{path.name}.{uuid.uuid4().hex}.tmp")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -37,7 +37,7 @@ def write(path: Path, header: Mapping[str, Any], arrays: Mapping[str, np.ndarray
         raise ModelFileError(f"Cannot save the model to {path}: {error.strerror}.") from error
 
 
-def read(path: Path) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+def read(path: Path, kind: str) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
     try:
         with zipfile.ZipFile(path) as archive:
             size = sum(member.file_size for member in archive.infolist())
@@ -46,15 +46,17 @@ def read(path: Path) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
         with np.load(path, allow_pickle=False) as stored:
             arrays = dict(stored)
         header = json.loads(str(arrays.pop("header", "{}")))
-        if not isinstance(header, dict) or header.get("format") != FORMAT:
+        if not isinstance(header, dict) or header.get("format") not in list(VERSIONS):
             raise ValueError("it has no bodyrep header")
     except OSError as error:
         raise ModelFileError(f"Cannot read the model {path}: {error.strerror or error}.") from error
     except (ValueError, EOFError, MemoryError, RuntimeError, zipfile.BadZipFile, zlib.error) as error:
         raise ModelFileError(f"{path} is damaged, or is no bodyrep model: {error}.") from error
-    if header.get("version") not in range(1, VERSION + 1):
+    if header["format"] != kind:
+        raise ModelFileError(f"{path} has the format {header['format']}, not {kind}.")
+    if header.get("version") not in range(1, VERSIONS[kind] + 1):
         raise ModelFileError(
-            f"{path} has format version {header.get('version')}, and this bodyrep reads up to {VERSION}. "
+            f"{path} has format version {header.get('version')}, and this bodyrep reads up to {VERSIONS[kind]}. "
             "Update bodyrep."
         )
     return header, arrays
