@@ -21,3 +21,7 @@
    ros_type_name: std_msgs/msg/Float64, gz_type_name: gz.msgs.Double}
 - {ros_topic_name: sim/target/y, gz_topic_name: /target/y, direction: ROS_TO_GZ,
    ros_type_name: std_msgs/msg/Float64, gz_type_name: gz.msgs.Double}
+- {ros_topic_name: sim/taxel, gz_topic_name: /skin/taxel, direction: GZ_TO_ROS,
+   ros_type_name: std_msgs/msg/String, gz_type_name: gz.msgs.StringMsg, publisher_queue: 100}
+- {ros_topic_name: sim/teacher/joint_trajectory, gz_topic_name: /teacher/joint_trajectory, direction: ROS_TO_GZ,
+   ros_type_name: trajectory_msgs/msg/JointTrajectory, gz_type_name: gz.msgs.JointTrajectory}

@@ -1,5 +1,6 @@
 # The nodes of the simulated graph. sim.launch.py and the demo both start exactly these.
 # A parameter written $name takes the value of the simulation setting `name`, or one that follows from those.
+# A node with `if` is started only if that value is true.
 saliency:
   parameters: {seed: $seed, channels: $channels}
   remappings: {image: camera/image_raw}
@@ -7,9 +8,9 @@ posture_som: {}
 touch:
   # Gazebo reports each step in contact, and never a release.
   parameters: {use_sim_time: true, release_after: 0.1}
-  remappings: {switch: sim/hand_pressed}
+  remappings: {switch: sim/hand_pressed, taxel: sim/taxel}
 hebbian_integration:
-  parameters: {method: $method, model: $model, freeze_after: $touches, ignore: $ignore, frozen: $light_point}
+  parameters: {method: $method, model: $model, working_touches: $touches, ignore: $ignore, frozen: $light_point}
 inspector:
   remappings: {image: camera/image_raw}
 prober:
@@ -18,3 +19,9 @@ prober:
   remappings: {recall: hebbian_integration/recall, click: inspector/field_mouse_left}
 table_scene:
   parameters: {seed: $seed, tool: $tool, light_point: $light_point, render_patience: $render_patience}
+linguistic_mapping:
+  if: $naming
+  parameters: {model: $names}
+teacher:
+  if: $teaching
+  parameters: {seed: $seed, lesson_after: $lesson_after, lesson_touches: $lesson_touches}

@@ -3,6 +3,7 @@
 <robot name="arm" xmlns:xacro="http://www.ros.org/wiki/xacro">
   <xacro:include filename="shapes.xacro"/>
   <xacro:property name="scene" value="${xacro.load_yaml('../worlds/table.yaml')}"/>
+  <xacro:include filename="skin.xacro"/>
   <xacro:property name="shoulder" value="${scene['arm']['shoulder']}"/>
   <xacro:property name="eyes" value="${scene['camera']['position']}"/>
   <xacro:property name="upper_arm" value="0.19"/>
@@ -54,6 +55,7 @@
   <link name="upper_arm">
     <xacro:mass kg="0.2" x="${upper_arm / 2}"/>
     <xacro:rod paint="shell" radius="0.024" start="0" end="${upper_arm}"/>
+    <xacro:taxel_shapes link="upper_arm"/>
   </link>
 
   <xacro:hinge name="elbow" parent="upper_arm" child="forearm" axis="0 0 1" lower="-2.4" upper="0.2"
@@ -63,6 +65,7 @@
     <xacro:ball paint="joint" radius="0.027"/>
     <xacro:rod paint="shell" radius="0.021" start="0" end="0.12"/>
     <xacro:rod paint="joint" radius="0.0215" start="0.115" end="0.123"/>
+    <xacro:taxel_shapes link="forearm"/>
   </link>
 
   <xacro:hinge name="forearm_roll" parent="forearm" child="wrist" axis="1 0 0" lower="-1.5" upper="1.5"
@@ -77,6 +80,7 @@
   <link name="hand">
     <xacro:mass kg="0.05" x="0.035"/>
     <xacro:solid_box xyz="0.05 0 0.002" size="0.06 0.036 0.006"/>
+    <xacro:taxel_shapes link="hand"/>
     <xacro:ball paint="joint" radius="0.018"/>
     <xacro:shape paint="glove" xyz="0.03 0 0.001"><box size="0.036 0.042 0.014"/></xacro:shape>
     <xacro:macro name="finger" params="y tip">
@@ -96,6 +100,7 @@
   <xacro:landmark name="fingertips" parent="hand" xyz="0.08 0 0"/>
   <xacro:landmark name="grip" parent="hand" xyz="0.03 0 -0.011"/>
   <xacro:feels_contact link="hand"/>
+  <xacro:taxel_sensors/>
 
   <gazebo>
     <!-- The joints' damping is the derivative term: the physics integrates it stably at a 10 ms step.

@@ -10,6 +10,9 @@
   <xacro:arg name="plain" default="false"/>
   <xacro:arg name="target_scale" default="1"/>
   <xacro:arg name="dark" default="false"/>
+  <xacro:arg name="teacher" default="false"/>
+  <xacro:arg name="teacher_skin" default="0.8 0.6 0.5"/>
+  <xacro:arg name="sleeve" default="0.2 0.4 0.3"/>
   <xacro:arg name="pace" default="1"/>
   <xacro:arg name="camera_width" default="320"/>
   <xacro:arg name="camera_rate" default="10"/>
@@ -26,6 +29,8 @@
   <xacro:property name="dark" value="$(arg dark)"/>
   <xacro:property name="hidden_target" value="$(arg hidden_target)"/>
   <xacro:property name="camera_width" value="$(arg camera_width)"/>
+
+  <xacro:include filename="teacher.xacro"/>
 
   <xacro:macro name="puck" params="rgb">
     <visual name="puck">
@@ -169,6 +174,10 @@
       </xacro:macro>
       <xacro:fixed_target n="0"/>
       <xacro:fixed_target n="1"/>
+    </xacro:if>
+
+    <xacro:if value="$(arg teacher)">
+      <xacro:teacher skin_rgb="$(arg teacher_skin)" sleeve_rgb="$(arg sleeve)"/>
     </xacro:if>
 
     <model name="rack">

@@ -37,3 +37,25 @@ arm:
   above_rack: [0.0, -0.15, 0.0, 0.0, 0.0]
   # The way between rack and table leads through this posture, high over the table.
   above_table: [-0.9, 0.1, -1.3, 0.4, 0.1]
+
+# Each taxel is a cylinder along its link's x axis, at (x, y, z). A teacher presses it up to `swing` from the top.
+skin:
+  - {patch: upper_arm, link: upper_arm, part: upper arm, at: [0.055, 0, 0], radius: 0.024, length: 0.03, swing: 0.5}
+  - {patch: upper_arm, link: upper_arm, part: upper arm, at: [0.085, 0, 0], radius: 0.024, length: 0.03, swing: 0.5}
+  - {patch: upper_arm, link: upper_arm, part: upper arm, at: [0.115, 0, 0], radius: 0.024, length: 0.03, swing: 0.5}
+  - {patch: upper_arm, link: upper_arm, part: upper arm, at: [0.145, 0, 0], radius: 0.024, length: 0.03, swing: 0.5}
+  - {patch: forearm, link: forearm, part: forearm, at: [0.042, 0, 0], radius: 0.021, length: 0.022, swing: 0.5}
+  - {patch: forearm, link: forearm, part: forearm, at: [0.064, 0, 0], radius: 0.021, length: 0.022, swing: 0.5}
+  - {patch: forearm, link: forearm, part: forearm, at: [0.086, 0, 0], radius: 0.021, length: 0.022, swing: 0.5}
+  - {patch: forearm, link: forearm, part: forearm, at: [0.108, 0, 0], radius: 0.021, length: 0.022, swing: 0.5}
+  - {patch: back_of_hand, link: hand, part: hand, at: [0.028, -0.01, 0.005], radius: 0.005, length: 0.014, swing: 0}
+  - {patch: back_of_hand, link: hand, part: hand, at: [0.028, 0.01, 0.005], radius: 0.005, length: 0.014, swing: 0}
+  - {patch: back_of_hand, link: hand, part: hand, at: [0.042, -0.01, 0.005], radius: 0.005, length: 0.014, swing: 0}
+  - {patch: back_of_hand, link: hand, part: hand, at: [0.042, 0.01, 0.005], radius: 0.005, length: 0.014, swing: 0}
+
+teacher:
+  # Where the fingertip waits, out of the camera's view.
+  parked: [0.70, -0.15, 0.66]
+  fingertip_radius: 0.007
+  # Besides postures over the table, the arm is posed between these, in which the camera sees its upper arm.
+  showing: [[-2.15, 0.0, -1.2, 0.1, -0.1], [-1.45, 0.6, -0.2, 0.7, 0.6]]

@@ -3,28 +3,27 @@
 It keeps the model file. Services: `~/save`, `~/load`, `~/reset`, `~/freeze`, `~/query` and `~/recall`.
 """
 
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 from bodyrep_msgs import msg
-from bodyrep_msgs.srv import ModelFile, Query, Recall
+from bodyrep_msgs.srv import Query, Recall
 from rclpy.parameter import Parameter
 from sensor_msgs.msg import JointState
-from std_srvs.srv import SetBool, Trigger
+from std_srvs.srv import SetBool
 
-from bodyrep.errors import BodyrepError, JointError
+from bodyrep.errors import JointError
 from bodyrep.posture.joints import Joints, named
 from bodyrep.posture.posture_map import Codebook
 from bodyrep.schema.bimodal import BimodalNeuron
 from bodyrep.schema.body_schema import BodySchema
+from bodyrep.schema.learner import Learning
 from bodyrep.schema.pairing import Pairer
 from bodyrep.settings import ModelSettings, SchemaSettings
 from bodyrep.vision.percept import Percept
 from bodyrep_nodes.settings import IntegrationSettings
 from bodyrep_nodes.support import conversions
 from bodyrep_nodes.support.inputs import FRAME_QUEUE, POSTURE_QUEUE
-from bodyrep_nodes.support.model_folder import ModelFolder, models_home, previous
+from bodyrep_nodes.support.keeper import Keeper
 from bodyrep_nodes.support.node import BodyrepNode
 
 WORRYING_SKEW = 2.0  # [s]
@@ -38,19 +37,17 @@ class IntegrationNode(BodyrepNode[IntegrationSettings]):
         self._model_settings = ModelSettings(
             **{name: getattr(self.settings, name) for name in SchemaSettings.declarations()}
         )
-        default = models_home() / self.get_fully_qualified_name().lstrip("/") / "model.npz"
-        self._folder = ModelFolder(Path(self.settings.model or default))
-        self._schema = BodySchema(self._model_settings)
-        if self._folder.model.exists():
-            self._schema = BodySchema.load(self._folder.model, self._model_settings)
-        self.get_logger().info(
-            f"Starting from {self._schema.touches.total()} touches; the model is {self._folder.model}"
+        self._keeper = Keeper(
+            self,
+            "model.npz",
+            new=lambda: BodySchema(self._model_settings),
+            load=self._load,
+            touches=lambda schema: schema.touches.total(),
         )
         self._pairer = Pairer(self.settings.camera_delay, self.settings.touch_wait)
         self._neuron = BimodalNeuron(self.settings.gamma)
         self._codebook: Codebook | None = None
         self._joints: Joints | None = None
-        self._unsaved = False
         self._frames = 0
 
         self._estimates = self.create_publisher(msg.Estimate, "estimate", FRAME_QUEUE)
@@ -61,18 +58,12 @@ class IntegrationNode(BodyrepNode[IntegrationSettings]):
         self.listen(msg.Posture, "posture", self._on_posture, depth=POSTURE_QUEUE, steady=True)
         self.listen(msg.Contact, "contact", self._on_contact, depth=100)
         self.listen(msg.Codebook, "codebook", self._on_codebook, latched=True)
-        self._serve(ModelFile, "~/save", self._save)
-        self._serve(ModelFile, "~/load", self._load)
-        self._serve(Trigger, "~/reset", lambda *_: self._replace(BodySchema(self._model_settings)))
-        self._serve(SetBool, "~/freeze", self._freeze)
-        self._serve(Query, "~/query", self._query)
-        self._serve(Recall, "~/recall", self._recall)
-        self.every(self.settings.autosave, self._autosave)
+        self.serve(SetBool, "~/freeze", self._freeze)
+        self.serve(Query, "~/query", self._query)
+        self.serve(Recall, "~/recall", self._recall)
 
     def finish(self) -> None:
-        if self._unsaved:
-            self._schema.save(self._folder.model)
-            self.get_logger().info(f"Saved {self._schema.touches.total()} touches to {self._folder.model}")
+        self._keeper.finish()
 
     def concern(self) -> str:
         for name, skew in self._pairer.skews.items():
@@ -85,15 +76,21 @@ class IntegrationNode(BodyrepNode[IntegrationSettings]):
             "touches": self._schema.touches.total(),
             "frames": self._frames,
             "frames without a posture": self._pairer.unpaired,
-            "learning": self._learning,
-            "model": self._folder.model,
+            "learning": bool(self._learning),
+            "model": self._keeper.path,
             **self._schema.learner.facts(),
         }
 
     @property
-    def _learning(self) -> bool:
-        enough = 0 < self.settings.freeze_after <= self._schema.touches.total()
-        return not (self.settings.frozen or enough)
+    def _schema(self) -> BodySchema:
+        return self._keeper.model
+
+    @property
+    def _learning(self) -> Learning:
+        settings, touches = self.settings, self._schema.touches
+        if settings.frozen or 0 < settings.freeze_after <= touches.total():
+            return Learning.NOTHING
+        return Learning.SKIN if 0 < settings.working_touches <= touches[settings.working_part] else Learning.ALL
 
     def _on_percept(self, message: msg.Percept) -> None:
         percept = conversions.percept_from_ros(message)
@@ -118,7 +115,7 @@ class IntegrationNode(BodyrepNode[IntegrationSettings]):
             self._frames += 1
             self._answer(percept, joints)
         for observation in self._pairer.settled():
-            self._unsaved |= (learning := self._learning)
+            self._keeper.unsaved |= bool(learning := self._learning)
             for event in self._schema.observe(observation, self._codebook, learning):
                 self.get_logger().info(f"Noticed: {event}")
                 header = conversions.stamp_to_ros(observation.percept.stamp)
@@ -126,7 +123,7 @@ class IntegrationNode(BodyrepNode[IntegrationSettings]):
 
     def _answer(self, percept: Percept, joints: Joints) -> None:
         header, working = conversions.stamp_to_ros(percept.stamp), self.settings.working_part
-        fields = {part: self._schema.field(joints, part) for part in {working, *self._schema.touches}}
+        fields = {part: self._schema.field(joints, part) for part in (working, *self._schema.touches)}
         if self._tools.get_subscription_count():
             self._tools.publish(conversions.tool_to_ros(header, fields[working]))
         for part, field in fields.items():
@@ -137,43 +134,11 @@ class IntegrationNode(BodyrepNode[IntegrationSettings]):
         if self._attention.get_subscription_count():
             self._attention.publish(conversions.attention_to_ros(header, self._neuron.attend(percept, fields[working])))
 
-    def _autosave(self) -> None:
-        try:
-            if self._unsaved:
-                self._schema.save(self._folder.model)
-                self._unsaved = False
-        except BodyrepError as error:
-            self.complain(str(error))
-
-    def _serve(self, kind: type, name: str, act: Callable[[Any, Any], str]) -> None:
-        def answer(request: Any, response: Any) -> Any:
-            try:
-                response.message, response.success = act(request, response), True
-            except BodyrepError as error:
-                response.message, response.success = str(error), False
-            return response
-
-        self.create_service(kind, name, answer)
-
-    def _save(self, request: ModelFile.Request, _: object) -> str:
-        path = self._folder.path(request.name)
-        self._schema.save(path)
-        return str(path)
-
-    def _load(self, request: ModelFile.Request, _: object) -> str:
-        path = self._folder.path(request.name)
+    def _load(self, path: Path) -> BodySchema:
         schema = BodySchema.load(path, self._model_settings)
-        if self._schema.size:
+        if hasattr(self, "_keeper") and self._schema.size:
             schema.check_size(self._schema.size)
-        return f"Loaded {path}. {self._replace(schema)}".strip()
-
-    def _replace(self, schema: BodySchema) -> str:
-        note = ""
-        if self._schema.touches:
-            self._schema.save(kept := previous(self._folder.model))
-            note = f"What was learned before is in {kept}."
-        self._schema, self._unsaved = schema, True
-        return note
+        return schema
 
     def _freeze(self, request: SetBool.Request, _: object) -> str:
         self.set_parameters([Parameter("frozen", value=request.data)])

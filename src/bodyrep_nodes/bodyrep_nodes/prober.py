@@ -1,6 +1,6 @@
-"""Moves the simulated arm, if `enabled`: taps the target, takes or puts away the rake, and reaches for a pixel.
+"""Moves the simulated arm, if `enabled`: taps the target, takes or puts away the rake, reaches for a pixel, holds a pose.
 
-Takes `posture`, `click`, `sim/target`, `sim/rake/wanted` and `sim/rake/state`; calls `recall`; publishes
+Takes `posture`, `click`, `sim/pose`, `sim/target`, `sim/rake/wanted` and `sim/rake/state`; calls `recall`; publishes
 `sim/joint_trajectory`, `sim/rake/attach` and `sim/rake/detach`.
 """
 
@@ -11,6 +11,7 @@ from bodyrep_msgs.msg import Posture
 from bodyrep_msgs.srv import Recall
 from geometry_msgs.msg import Point
 from rclpy.task import Future
+from sensor_msgs.msg import JointState
 from std_msgs.msg import Bool, Empty, String
 from trajectory_msgs.msg import JointTrajectory
 
@@ -40,6 +41,7 @@ class ProberNode(BodyrepNode[ProberSettings]):
         self.listen(Bool, "sim/rake/wanted", self._on_wish, latched=True)
         self.listen(String, "sim/rake/state", self._on_grip)
         self.listen(Point, "click", self._on_click, optional=True)
+        self.listen(JointState, "sim/pose", self._on_pose, latched=True, optional=True)
         self._recaller = self.create_client(Recall, "recall")
 
     def reconfigure(self, settings: ProberSettings) -> None:
@@ -72,6 +74,9 @@ class ProberNode(BodyrepNode[ProberSettings]):
             self._routine.reach(named(answer.joints.name, answer.joints.position))
         except BodyrepError as error:
             self.complain(f"Not reaching for ({pixel.x:g}, {pixel.y:g}). {error}")
+
+    def _on_pose(self, message: JointState) -> None:
+        self._routine.hold(named(message.name, message.position) or None)
 
     def _on_wish(self, message: Bool) -> None:
         self._routine.wants_tool = message.data

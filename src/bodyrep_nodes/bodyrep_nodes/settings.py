@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from bodyrep.errors import SettingError
-from bodyrep.settings import MethodChoice, PostureSettings, SchemaSettings, Seeded, Settings, setting
+from bodyrep.settings import MethodChoice, NamingSettings, PostureSettings, SchemaSettings, Seeded, Settings, setting
 from bodyrep.simulation.cases import CASES, Case
 
 MAX_TOUCHES = 1_000_000
@@ -20,11 +20,21 @@ class ModelPath(Settings):
 
 
 @dataclass(frozen=True)
-class IntegrationSettings(ModelPath, SchemaSettings):
+class Kept(ModelPath):
     autosave: float = setting(5.0, "Time between saves, while there is something new.", unit="s", limits=(0.1, 3600))
+
+
+@dataclass(frozen=True)
+class LinguisticSettings(Kept, NamingSettings):
+    pass
+
+
+@dataclass(frozen=True)
+class IntegrationSettings(Kept, SchemaSettings):
     touch_wait: float = setting(0.3, "How long a frame waits for news of a touch.", unit="s", limits=(0, 5))
     frozen: bool = setting(False, "Answer, but do not learn. The `freeze` service sets this.")
     freeze_after: int = setting(0, "Stop learning after this many touches; 0 never does.", limits=(0, MAX_TOUCHES))
+    working_touches: int = setting(0, "Likewise for `working_part` alone, while the skin goes on.", limits=(0, MAX_TOUCHES))
 
 
 @dataclass(frozen=True)
@@ -46,8 +56,19 @@ class TableSettings(Seeded):
 
 
 @dataclass(frozen=True)
-class SimulationSettings(MethodChoice, TableSettings):
-    touches: int = setting(0, "Stop learning after this many touches; 0 never does.", limits=(0, MAX_TOUCHES))
+class LessonLength(Settings):
+    lesson_touches: int = setting(30, "How often the teacher touches each part.", limits=(1, 10_000))
+
+
+@dataclass(frozen=True)
+class TeacherSettings(LessonLength, Seeded):
+    lesson_after: int = setting(40, "The lesson begins after so many touches of the hand.", limits=(0, MAX_TOUCHES))
+
+
+@dataclass(frozen=True)
+class SimulationSettings(MethodChoice, LessonLength, TableSettings):
+    touches: int = setting(0, "Stop learning the hand after so many touches; 0 never does.", limits=(0, MAX_TOUCHES))
+    naming: bool = setting(True, "A teacher touches the arm's skin and names its parts. Not with `hebbian`.")
     pace: float = setting(1.0, "Simulated seconds for each real second, at most.", limits=(0.1, 20))
     camera_width: int = setting(320, "The camera's width; its shape is 4:3.", unit="pixels", limits=(160, 1920))
     camera_rate: float = setting(10.0, "The camera's frame rate.", unit="Hz", limits=(5, 100))
@@ -61,6 +82,8 @@ class SimulationSettings(MethodChoice, TableSettings):
                 raise SettingError(f"Case {self.case} uses the bare hand, so 'tool' cannot be true.")
             object.__setattr__(self, "tool", self.staged.tool)
             object.__setattr__(self, "method", "hebbian")
+        if self.method == "hebbian":
+            object.__setattr__(self, "naming", False)
 
     @property
     def staged(self) -> Case:

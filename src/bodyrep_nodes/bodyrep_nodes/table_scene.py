@@ -53,6 +53,8 @@ class TableSceneNode(BodyrepNode[TableSettings]):
         self._move_target()
 
     def _on_contact(self, message: Contact) -> None:
+        if message.patch != "hand":
+            return
         # Jump on release: a target that left at the onset would end the touch within one physics step.
         if self._hit and not message.taxels:
             self._move_target()

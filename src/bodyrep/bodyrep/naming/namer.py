@@ -30,6 +30,10 @@ class Place:
     patches: tuple[str, ...]
     """Those that it mostly covers."""
 
+    @property
+    def confidence(self) -> float:
+        return float(np.mean([each for taxels in self.skin.values() for each in taxels.values()] or 0))
+
 
 class Namer:
     def __init__(self, settings: NamingSettings) -> None:

@@ -15,7 +15,7 @@ from bodyrep.schema.events import Event
 from bodyrep.schema.extremity.learner import ExtremityLearner
 from bodyrep.schema.field import Field
 from bodyrep.schema.hebbian import HebbianLearner
-from bodyrep.schema.learner import Learner, Size, nested, within
+from bodyrep.schema.learner import Learner, Learning, Size, nested, within
 from bodyrep.schema.migrations import upgraded
 from bodyrep.schema.pairing import MAX_PARTS, Observation
 from bodyrep.settings import ModelSettings
@@ -42,7 +42,7 @@ class BodySchema:
             )
 
     @on_one_thread
-    def observe(self, observation: Observation, codebook: Codebook | None, learning: bool = True) -> list[Event]:
+    def observe(self, observation: Observation, codebook: Codebook | None, learning: Learning = Learning.ALL) -> list[Event]:
         """`codebook` is the posture map's latest. Without `learning`, only notice a moved camera or a known tool."""
         self.check_size(observation.percept.size)
         if len(self.touches.keys() | observation.onsets) > MAX_PARTS:
@@ -51,14 +51,14 @@ class BodySchema:
         if self.touches and (missing := [name for name in known if name not in observation.joints]):
             raise JointError(f"This model was learned with {', '.join(missing)}, which the robot does not report.")
         if not learning:
-            return self.learner.observe(observation, self.space.row(observation.joints), False) if self.size else []
+            return self.learner.observe(observation, self.space.row(observation.joints), learning) if self.size else []
         row = self.space.record(observation.joints)
         self.size = observation.percept.size
-        self.touches.update(observation.onsets)
+        self.touches.update(observation.onsets - (set() if Learning.WORKING_END in learning else {self.settings.working_part}))
         if codebook is not None and codebook is not self._considered and set(codebook.names) <= set(self.space.names):
             self._considered = codebook
             self._consider(codebook)
-        return self.learner.observe(observation, row, True)
+        return self.learner.observe(observation, row, learning)
 
     def _consider(self, codebook: Codebook) -> None:
         """Move to a reorganised posture map, unless it serves the stored postures clearly worse.

@@ -6,7 +6,7 @@ from bodyrep.posture.joints import MAX_JOINTS, Joints, JointSpace
 from bodyrep.posture.posture_map import Codebook
 from bodyrep.schema.events import Event
 from bodyrep.schema.field import Field
-from bodyrep.schema.learner import Arrays, Learner, Size
+from bodyrep.schema.learner import Arrays, Learner, Learning, Size
 from bodyrep.schema.pairing import Observation
 from bodyrep.settings import SchemaSettings
 from bodyrep.vision.attention import CELL_CENTRES, GRID
@@ -52,9 +52,11 @@ class HebbianLearner(Learner):
         for part in np.unique(self._parts):
             self._apply(str(part), np.flatnonzero(self._parts == part))
 
-    def observe(self, observation: Observation, row: np.ndarray, learning: bool) -> list[Event]:
+    def observe(self, observation: Observation, row: np.ndarray, learning: Learning) -> list[Event]:
         parts = [self.settings.working_part] if "touch" in self.settings.ignore else sorted(observation.onsets)
-        for part in parts if learning else ():
+        for part in parts:
+            if (Learning.WORKING_END if part == self.settings.working_part else Learning.SKIN) not in learning:
+                continue
             self._rows = np.vstack([self._rows[1 - CAPACITY :], row])
             self._cells = np.append(self._cells[1 - CAPACITY :], observation.percept.attended_cell)
             self._parts = np.append(self._parts[1 - CAPACITY :], part)

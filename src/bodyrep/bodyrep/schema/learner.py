@@ -1,6 +1,7 @@
 """What the body schema asks of a learner."""
 
 from abc import ABC, abstractmethod
+from enum import Flag
 
 import numpy as np
 
@@ -13,6 +14,15 @@ from bodyrep.settings import SchemaSettings
 
 Arrays = dict[str, np.ndarray]
 Size = tuple[int, int]
+
+
+class Learning(Flag):
+    """What may be learned from a frame. Without any, a learner only notices what has changed."""
+
+    NOTHING = 0
+    WORKING_END = 1
+    SKIN = 2
+    ALL = 3
 
 
 def nested(prefix: str, arrays: Arrays) -> dict[str, np.ndarray]:
@@ -36,8 +46,8 @@ class Learner(ABC):
         self.codebook = codebook
 
     @abstractmethod
-    def observe(self, observation: Observation, row: np.ndarray, learning: bool) -> list[Event]:
-        """`row` is the observation's posture in `space`. Without `learning`, only notice what has changed."""
+    def observe(self, observation: Observation, row: np.ndarray, learning: Learning) -> list[Event]:
+        """`row` is the observation's posture in `space`."""
 
     def facts(self) -> dict[str, str]:
         """What a user may want to know of its state."""

@@ -3,6 +3,8 @@
 import xml.etree.ElementTree as ET
 from dataclasses import dataclass, field
 
+import numpy as np
+
 
 @dataclass(frozen=True)
 class Look:
@@ -33,3 +35,14 @@ LOOKS = {
     "grey arm and hand": Look(GREY_ARM | FAINT_RAKE, True, LARGE),
     "as in the demo": Look(),
 }
+
+SKIN_TONES = np.array([(0.95, 0.78, 0.66), (0.33, 0.2, 0.14)])
+GLOVED = 0.3
+
+
+def teacher_colours(seed: int) -> tuple[list[float], list[float]]:
+    """Of the hand and the sleeve. They change with the seed, so that nothing can come to rely on them."""
+    rng = np.random.default_rng([seed, 7])
+    glove, sleeve = rng.uniform(0.1, 0.9, (2, 3))
+    bare = SKIN_TONES[0] + rng.random() * (SKIN_TONES[1] - SKIN_TONES[0])
+    return (glove if rng.random() < GLOVED else bare).round(2).tolist(), sleeve.round(2).tolist()

@@ -1,4 +1,4 @@
-"""The prober's day: tap one target after another, fetch or put away the rake, and reach when asked."""
+"""The prober's day: tap one target after another, fetch or put away the rake, and reach or pose when asked."""
 
 from collections.abc import Iterator
 
@@ -15,7 +15,7 @@ Command = Trajectory | bool | None
 TARGET_PATIENCE = 0.6  # [s] Tap the same place again if the target has not jumped by then.
 SETTLING = 0.3  # [s]
 POINTING = 1.5  # [s] The arm stays so long where it has reached.
-CLEARANCE = 0.005  # [m] above the table
+CLEARANCE, OVER_THE_TARGET = 0.005, 0.03  # [m] above the table
 AT_RACK = 0.01  # [rad]
 
 
@@ -29,6 +29,7 @@ class Routine:
         self.unreachable = False
         self._scene, self._tapping = scene, tapping
         self._goal: np.ndarray | None = None
+        self._pose: np.ndarray | None = None
         self._rng = np.random.default_rng([seed, 1])
         self._now, self._angles = 0.0, np.empty(0)
         self._commands = self._run()
@@ -42,11 +43,18 @@ class Routine:
 
     def reach(self, joints: Joints) -> None:
         """Go to this posture once the present tap is over."""
+        self._goal = self._checked(joints)
+
+    def hold(self, joints: Joints | None) -> None:
+        """Stay in this posture until told otherwise."""
+        self._pose = None if joints is None else self._checked(joints)
+
+    def _checked(self, joints: Joints) -> np.ndarray:
         chain = self._scene.effector(bool(self.holds_tool)).chain
         goal = vector(joints, chain.names)
         if not chain.allows(goal) or chain.tip(goal)[2] < self._scene.table_height + CLEARANCE:
             raise BodyrepError("That posture is beyond a joint's limit, or in the table.")
-        self._goal = goal
+        return goal
 
     def interrupt(self) -> None:
         """Forget the movement in progress, and any that was asked for."""
@@ -65,6 +73,8 @@ class Routine:
                 lift = [(self._scene.above_rack, 0.2)] if self._at_rack else []
                 yield from self._follow(through(self._angles, *lift, (self._scene.above_table, 0.3)))
                 over_table = True
+            elif self._pose is not None:
+                yield from self._hold(self._pose)
             elif self._goal is not None:
                 goal, self._goal = self._goal, None
                 yield from self._point(goal)
@@ -91,6 +101,20 @@ class Routine:
         raised = chain.reach(chain.tip(goal) + np.array([0, 0, HOVER[1]]), goal)
         above = self._scene.above_table if raised is None else raised
         yield from self._follow(through(self._angles, (above, 0.5), (goal, 0.4), (goal, POINTING), (above, 0.3)))
+
+    def _hold(self, pose: np.ndarray) -> Iterator[Command]:
+        yield from self._follow(self._arched(pose))
+        while self._pose is pose and self.holds_tool == self.wants_tool:
+            yield None
+        if self._pose is None:
+            yield from self._follow(through(self._angles, (self._scene.above_table, 0.4)))
+
+    def _arched(self, pose: np.ndarray) -> Trajectory:
+        """Straight there, unless the working end would dip towards the table."""
+        chain, path = self._scene.effector(bool(self.holds_tool)).chain, through(self._angles, (pose, 0.4))
+        if min(chain.tip(angles)[2] for angles in path.positions[2::3]) > self._scene.table_height + OVER_THE_TARGET:
+            return path
+        return through(self._angles, (self._scene.above_table, 0.3), (pose, 0.3))
 
     def _rest(self) -> Iterator[Command]:
         """Over the middle of the targets' region."""

@@ -64,6 +64,19 @@ class Effector:
 
 
 @dataclass(frozen=True)
+class SkinSpot:
+    """One taxel, as the scene's file describes it."""
+
+    patch: str
+    link: str
+    part: str
+    at: list[float]
+    radius: float
+    length: float
+    swing: float
+
+
+@dataclass(frozen=True)
 class Scene:
     camera: Camera
     hand: Effector
@@ -80,6 +93,12 @@ class Scene:
     table: dict[str, Any]
     """As in the file."""
     light_height: float
+    skin: list[SkinSpot]
+    links: dict[str, Chain]
+    """Those that have skin."""
+    parked: np.ndarray
+    fingertip_radius: float
+    showing: np.ndarray
 
     @classmethod
     def parse(cls, scene_yaml: str, arm_urdf: str, rake_urdf: str) -> "Scene":
@@ -105,7 +124,21 @@ class Scene:
             target["colour"],
             numbers["table"],
             numbers["light_point"]["height"],
+            [SkinSpot(**spot) for spot in numbers["skin"]],
+            {spot["link"]: Chain.from_urdf(arm_urdf, spot["link"]) for spot in numbers["skin"]},
+            np.array(numbers["teacher"]["parked"]),
+            numbers["teacher"]["fingertip_radius"],
+            np.array(numbers["teacher"]["showing"]),
         )
+
+    def link_frame(self, link: str, angles: np.ndarray) -> np.ndarray:
+        chain = self.links[link]
+        return chain.frames(angles[: len(chain.names)])[-1]
+
+    def on_skin(self, spot: SkinSpot, angles: np.ndarray, along: float = 0, swing: float = 0) -> tuple[np.ndarray, ...]:
+        """A point on a taxel, and the normal there."""
+        frame, normal = self.link_frame(spot.link, angles), np.array([0, np.sin(swing), np.cos(swing)])
+        return frame[:3, 3] + frame[:3, :3] @ (spot.at + spot.radius * normal + (along, 0, 0)), frame[:3, :3] @ normal
 
     @property
     def table_height(self) -> float:

@@ -9,8 +9,8 @@ import yaml
 from scipy.spatial.transform import Rotation
 
 from bodyrep.simulation.descriptions import expand
-from bodyrep.simulation.looks import LOOKS, REFERENCE, Look
-from bodyrep_nodes.settings import SimulationSettings
+from bodyrep.simulation.looks import LOOKS, REFERENCE, Look, teacher_colours
+from bodyrep_nodes.settings import SimulationSettings, TeacherSettings
 from bodyrep_nodes.simulation.assets import asset, load_scene
 
 BRIDGE_FILE = "config/sim_bridge.yaml"
@@ -40,12 +40,23 @@ class NodePlan:
         return arguments
 
 
+def names_beside(model: Path) -> Path:
+    return model.with_suffix(".names.npz")
+
+
+def _teaching(settings: SimulationSettings) -> bool:
+    return settings.naming and not settings.light_point
+
+
 def graph(settings: SimulationSettings, model: Path) -> list[NodePlan]:
     derived = {
         "model": str(model),
         "channels": list(settings.staged.channels),
         "ignore": [] if settings.staged.needs_touch else ["touch"],
         "tapping": not settings.light_point,
+        "names": str(names_beside(model)),
+        "teaching": _teaching(settings),
+        "lesson_after": settings.touches or TeacherSettings.lesson_after,
     }
     values = {f"${name}": value for name, value in (vars(settings) | derived).items()}
     return [
@@ -60,13 +71,16 @@ def graph(settings: SimulationSettings, model: Path) -> list[NodePlan]:
             entry.get("remappings", {}),
         )
         for name, entry in yaml.safe_load(asset("config/sim_graph.yaml").read_text()).items()
+        if values.get(entry.get("if"), True)
     ]
 
 
 def write_world(settings: SimulationSettings, folder: Path) -> Path:
     look = LOOKS[REFERENCE] if settings.case else Look()
     for model in ("arm", "rake"):
-        (folder / f"{model}.urdf").write_text(look.painted(expand(asset(f"urdf/{model}.urdf.xacro"))))
+        urdf = expand(asset(f"urdf/{model}.urdf.xacro"), skin=_teaching(settings))
+        (folder / f"{model}.urdf").write_text(look.painted(urdf))
+    teacher_skin, sleeve = (" ".join(map(str, rgb)) for rgb in teacher_colours(settings.seed))
     rack = load_scene().rack
     rack_pose = [*rack[:3, 3], *Rotation.from_matrix(rack[:3, :3]).as_euler("xyz")]
     world = folder / "table.sdf"
@@ -80,6 +94,9 @@ def write_world(settings: SimulationSettings, folder: Path) -> Path:
             fixed_targets=settings.staged.fixed_targets,
             plain=look.plain,
             target_scale=look.target_scale,
+            teacher=_teaching(settings),
+            teacher_skin=teacher_skin,
+            sleeve=sleeve,
             dark=settings.light_point,
             pace=settings.pace,
             camera_width=settings.camera_width,

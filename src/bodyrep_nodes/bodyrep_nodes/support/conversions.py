@@ -3,6 +3,7 @@
 import array
 import dataclasses
 import math
+from collections.abc import Mapping
 
 import numpy as np
 from bodyrep_msgs import msg
@@ -11,7 +12,7 @@ from sensor_msgs.msg import CompressedImage, Image
 from std_msgs.msg import Header
 from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
 
-from bodyrep.errors import BodyrepError, ImageError, JointError
+from bodyrep.errors import BodyrepError, ImageError, JointError, SpeechError
 from bodyrep.posture.joints import measured, named
 from bodyrep.posture.posture_map import Codebook, Posture
 from bodyrep.schema.bimodal import Attention
@@ -119,6 +120,16 @@ def contact_from_ros(message: msg.Contact) -> Contact:
     if not message.patch:
         raise BodyrepError("A contact must name its patch.")
     return Contact(stamp_from_ros(message.header), message.patch, tuple(message.taxels), tuple(message.pressures))
+
+
+def hypotheses_from_ros(message: msg.Utterance) -> dict[str, float]:
+    if len(message.confidences) != len(message.texts) and (message.confidences or len(message.texts) > 1):
+        raise SpeechError(f"An utterance has {len(message.texts)} texts but {len(message.confidences)} confidences.")
+    return dict(zip(message.texts, message.confidences or [1.0], strict=False))
+
+
+def utterance_to_ros(stamp: float, hypotheses: Mapping[str, float]) -> msg.Utterance:
+    return msg.Utterance(header=stamp_to_ros(stamp), texts=list(hypotheses), confidences=list(hypotheses.values()))
 
 
 def field_to_ros(part: str, field: Field | None) -> msg.Field:

@@ -84,16 +84,37 @@ class BodyrepNode(Node, Generic[S]):
         self.create_timer(seconds, action, clock=STEADY)
 
     def listen(self, kind: type, topic: str, handle: Callable[[Any], None], **options: Any) -> Input:
-        def guarded(message: Any) -> None:
+        def receive(message: Any) -> None:
             try:
                 handle(message)
             except BodyrepError as error:
                 self._bad_messages += 1
                 self.complain(f"Dropped a message on {source.topic}: {error}")
 
-        source = Input(self, kind, topic, guarded, **options)
+        source = Input(self, kind, topic, receive, **options)
         self.inputs.append(source)
         return source
+
+    def guarded(self, action: Callable[[], None]) -> Callable[[], None]:
+        def attempt() -> None:
+            try:
+                action()
+            except BodyrepError as error:
+                self.complain(str(error))
+
+        return attempt
+
+    def serve(self, kind: type, name: str, act: Callable[[Any, Any], str]) -> None:
+        """`act` takes the request and the response, and returns the response's message."""
+
+        def answer(request: Any, response: Any) -> Any:
+            try:
+                response.message, response.success = act(request, response), True
+            except BodyrepError as error:
+                response.message, response.success = str(error), False
+            return response
+
+        self.create_service(kind, name, answer)
 
     def complain(self, text: str) -> None:
         self._complaint, self._complained = text, time.monotonic()

@@ -10,7 +10,7 @@ from bodyrep.schema.extremity.recall import posture_for
 from bodyrep.schema.extremity.silhouette import Look
 from bodyrep.schema.extremity.views import Views
 from bodyrep.schema.field import RADIUS_IN_SIGMAS, Field
-from bodyrep.schema.learner import Arrays, Learner, Size
+from bodyrep.schema.learner import Arrays, Learner, Learning, Size
 from bodyrep.schema.pairing import Observation
 from bodyrep.settings import SchemaSettings
 
@@ -23,7 +23,8 @@ class ExtremityLearner(Learner):
         super().__init__(settings, space)
         self.views = Views(space)
 
-    def observe(self, observation: Observation, row: np.ndarray, learning: bool) -> list[Event]:
+    def observe(self, observation: Observation, row: np.ndarray, allowed: Learning) -> list[Event]:
+        learning = Learning.WORKING_END in allowed
         views, look = self.views, Look.of(observation.percept.reduced)
         events = [views.watch(look, row, learning)]
         if views.sight is Sight.BLOCKED:
