@@ -32,6 +32,10 @@
             <topic>/skin/contacts_${n}</topic>
           </contact>
         </sensor>
+        <!-- The table and the target have the mask 1, so that skin does not change how the arm taps. -->
+        <xacro:if value="${link != 'hand' and number == 0}">
+          <collision><surface><contact><collide_bitmask>2</collide_bitmask></contact></surface></collision>
+        </xacro:if>
       </gazebo>
       <gazebo>
         <plugin filename="gz-sim-triggered-publisher-system" name="gz::sim::systems::TriggeredPublisher">

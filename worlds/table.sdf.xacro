@@ -53,6 +53,7 @@
     <collision name="surface">
       <pose>${xyz} 0 0 0</pose>
       <geometry><box><size>${size}</size></box></geometry>
+      <surface><contact><collide_bitmask>1</collide_bitmask></contact></surface>
     </collision>
   </xacro:macro>
 
@@ -135,6 +136,7 @@
         <xacro:unless value="${dark}">
           <collision name="puck">
             <geometry><cylinder><radius>${target['radius']}</radius><length>${target['height']}</length></cylinder></geometry>
+            <surface><contact><collide_bitmask>1</collide_bitmask></contact></surface>
           </collision>
           <xacro:puck rgb="${wood if hidden_target else black}"/>
         </xacro:unless>

@@ -53,6 +53,9 @@ skin:
   - {patch: back_of_hand, link: hand, part: hand, at: [0.042, -0.01, 0.005], radius: 0.005, length: 0.014, swing: 0}
   - {patch: back_of_hand, link: hand, part: hand, at: [0.042, 0.01, 0.005], radius: 0.005, length: 0.014, swing: 0}
 
+# For scoring, each link with skin as a cylinder along its x axis: [from, to, radius].
+limbs: {upper_arm: [0, 0.19, 0.024], forearm: [0, 0.123, 0.021], hand: [0.012, 0.075, 0.018]}
+
 teacher:
   # Where the fingertip waits, out of the camera's view.
   parked: [0.70, -0.15, 0.66]

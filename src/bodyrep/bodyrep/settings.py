@@ -188,6 +188,8 @@ class MapperSettings(Seeded):
 
 @dataclass(frozen=True)
 class NamingSettings(MapperSettings):
-    layout: tuple[str, ...] = setting((), "The skin's layout files, or `paper`. Other taxels are added as they are felt.")
+    layout: tuple[str, ...] = setting(
+        (), "The skin's layout files, or `paper`. Other taxels are added as they are felt."
+    )
     homunculus: str = setting("", "A homunculus file for that layout. A published method otherwise trains its own.")
     window: float = setting(2.0, "How long before or after a touch its name may be said.", unit="s", limits=(0, 30))

@@ -1,4 +1,4 @@
-"""Only draws: `~/field`, `~/salience`, `~/posture_map` and `~/attention`. What nobody watches costs nothing."""
+"""Only draws: `~/field`, `~/salience`, `~/posture_map`, `~/attention`, `~/place` and `~/skin`, each while watched."""
 
 from collections import deque
 from collections.abc import Callable
@@ -12,6 +12,7 @@ from std_msgs.msg import Header
 
 from bodyrep.posture.posture_map import Codebook
 from bodyrep.report import drawing
+from bodyrep.report.skin_drawing import NamedSkin, place_picture, skin_picture
 from bodyrep.schema.bimodal import Attention
 from bodyrep_nodes.settings import InspectorSettings
 from bodyrep_nodes.support import conversions
@@ -20,6 +21,7 @@ from bodyrep_nodes.support.node import BodyrepNode
 from bodyrep_nodes.support.stamp_join import StampJoin
 
 SALIENCE_ZOOM = 2
+SKIN_WIDTH = 480
 ATTENDED = 1000  # frames
 
 
@@ -31,7 +33,11 @@ class InspectorNode(BodyrepNode[InspectorSettings]):
         self._field, self._salience, self._map, self._responses = (
             self.create_publisher(Image, f"~/{name}", 2) for name in ("field", "salience", "posture_map", "attention")
         )
-        self._join = StampJoin(2, self._draw_field)
+        self._place, self._skin = (self.create_publisher(Image, f"~/{name}", 2) for name in ("place", "skin"))
+        self._join, self._place_join = StampJoin(2, self._draw_field), StampJoin(2, self._draw_place)
+        self._named_skin: NamedSkin = []
+        self._lit: set[tuple[str, int]] = set()
+        self._skin_picture: np.ndarray | None = None
         self._codebook: Codebook | None = None
         self._drawn: tuple[int, int] | None = None
         self._tool: msg.Tool | None = None
@@ -40,16 +46,21 @@ class InspectorNode(BodyrepNode[InspectorSettings]):
         def watched(*pictures: Publisher) -> Callable[[], bool]:
             return lambda: any(picture.get_subscription_count() for picture in pictures)
 
-        listen_to_camera(self, self._on_frame, watched(self._field, self._responses))
+        listen_to_camera(self, self._on_frame, watched(self._field, self._responses, self._place))
         self.listen(msg.Estimate, "estimate", self._on_estimate, wanted=watched(self._field))
         self.listen(msg.Tool, "tool", self._on_tool, wanted=watched(self._field))
         self.listen(msg.Attention, "attention", self._on_attention, wanted=watched(self._responses))
         self.listen(msg.Percept, "percept", self._on_percept, wanted=watched(self._salience))
         self.listen(msg.Codebook, "codebook", self._on_codebook, latched=True)
         self.listen(msg.Posture, "posture", self._on_posture, wanted=watched(self._map))
+        self.listen(msg.Place, "place", self._on_place, wanted=watched(self._place, self._skin))
+        self.listen(msg.Skin, "skin", self._on_skin, wanted=watched(self._place, self._skin), latched=True)
+        self.every(1.0, self._draw_skin)
 
     def _on_frame(self, header: Header, rgb: np.ndarray) -> None:
         self._join.add(0, header, (header, rgb))
+        if self._place.get_subscription_count():
+            self._place_join.add(0, header, rgb)
         if self._responses.get_subscription_count():
             picture = drawing.with_responses(rgb, filter(None, self._attended))
             self._responses.publish(conversions.image_to_ros(header, picture))
@@ -69,6 +80,33 @@ class InspectorNode(BodyrepNode[InspectorSettings]):
         picture = drawing.field_over(cv2.resize(rgb, field.size) if field else rgb, field)
         picture = drawing.captioned(picture, f"{estimate.field.part}, after {estimate.touches} touches")
         self._field.publish(conversions.image_to_ros(header, picture))
+
+    def _on_skin(self, message: msg.Skin) -> None:
+        self._named_skin, self._skin_picture = conversions.skin_from_ros(message), None
+
+    def _on_place(self, message: msg.Place) -> None:
+        if (lit := {(each.patch, taxel) for each in message.skin for taxel in each.taxels}) != self._lit:
+            self._lit, self._skin_picture = lit, None
+        self._place_join.add(1, message.header, message)
+
+    def _skin_at(self, width: int) -> np.ndarray:
+        if self._skin_picture is None or self._skin_picture.shape[1] != width:
+            self._skin_picture = skin_picture(self._named_skin, self._lit, width)
+        return self._skin_picture
+
+    def _draw_place(self, rgb: np.ndarray, place: msg.Place) -> None:
+        picture = place_picture(
+            rgb, place.name, place.known, list(filter(None, map(conversions.field_from_ros, place.fields)))
+        )
+        self._place.publish(
+            conversions.image_to_ros(place.header, np.vstack([picture, self._skin_at(picture.shape[1])]))
+        )
+
+    def _draw_skin(self) -> None:
+        if self._skin.get_subscription_count():
+            self._skin.publish(
+                conversions.image_to_ros(conversions.stamp_to_ros(self.now()), self._skin_at(SKIN_WIDTH))
+            )
 
     def _on_percept(self, message: msg.Percept) -> None:
         percept = conversions.percept_from_ros(message)

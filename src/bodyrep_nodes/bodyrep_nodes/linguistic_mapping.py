@@ -93,7 +93,9 @@ class LinguisticNode(BodyrepNode[LinguisticSettings]):
         named = self._pupil.feel(contact)
         self._ahead, self._contacts = contact.stamp - self.now(), self._contacts + 1
         if named:
-            self._names.publish(msg.TouchName(header=message.header, patch=contact.patch, name=named[0], confidence=named[1]))
+            self._names.publish(
+                msg.TouchName(header=message.header, patch=contact.patch, name=named[0], confidence=named[1])
+            )
 
     def _on_utterance(self, message: msg.Utterance) -> None:
         stamp = conversions.stamp_from_ros(message.header)
@@ -142,7 +144,9 @@ class LinguisticNode(BodyrepNode[LinguisticSettings]):
             for patch, taxels in place.skin.items()
         ]
         fields = [estimate.field for estimate in estimates if estimate.field.known]
-        return msg.Place(header=header, name=place.name, known=bool(skin), confidence=place.confidence, skin=skin, fields=fields)
+        return msg.Place(
+            header=header, name=place.name, known=bool(skin), confidence=place.confidence, skin=skin, fields=fields
+        )
 
     def _show_skin(self) -> None:
         if self._shown != self._pupil.learned and self._skin.get_subscription_count():

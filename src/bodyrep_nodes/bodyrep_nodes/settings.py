@@ -34,7 +34,9 @@ class IntegrationSettings(Kept, SchemaSettings):
     touch_wait: float = setting(0.3, "How long a frame waits for news of a touch.", unit="s", limits=(0, 5))
     frozen: bool = setting(False, "Answer, but do not learn. The `freeze` service sets this.")
     freeze_after: int = setting(0, "Stop learning after this many touches; 0 never does.", limits=(0, MAX_TOUCHES))
-    working_touches: int = setting(0, "Likewise for `working_part` alone, while the skin goes on.", limits=(0, MAX_TOUCHES))
+    working_touches: int = setting(
+        0, "Likewise for `working_part` alone, while the skin goes on.", limits=(0, MAX_TOUCHES)
+    )
 
 
 @dataclass(frozen=True)

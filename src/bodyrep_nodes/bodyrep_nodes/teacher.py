@@ -35,7 +35,9 @@ class TeacherNode(BodyrepNode[TeacherSettings]):
         self._poses.publish(JointState())  # If this node was restarted, the arm may still be waiting for it.
         self.listen(msg.Estimate, "estimate", self._on_estimate, wanted=lambda: not self._begun)
         self.listen(String, "sim/rake/state", self._on_grip)
-        self.listen(msg.Posture, "posture", self._on_posture, depth=1, wanted=lambda: self._begun and not self._lesson.over)
+        self.listen(
+            msg.Posture, "posture", self._on_posture, depth=1, wanted=lambda: self._begun and not self._lesson.over
+        )
 
     def facts(self) -> dict[str, object]:
         state = "over" if self._lesson.over else "going on" if self._begun else "not begun"
@@ -62,7 +64,9 @@ class TeacherNode(BodyrepNode[TeacherSettings]):
             angles = [] if cue.angles is None else cue.angles.tolist()
             self._poses.publish(JointState(name=self._names[: len(angles)], position=angles))
         if isinstance(cue, str) or (cue and self._lesson.over):
-            self._utterances.publish(msg.Utterance(header=message.header, texts=[cue if isinstance(cue, str) else QUESTION]))
+            self._utterances.publish(
+                msg.Utterance(header=message.header, texts=[cue if isinstance(cue, str) else QUESTION])
+            )
 
 
 main = TeacherNode.main

@@ -70,7 +70,10 @@ def _rows(work: Callable[[WordTrial], WordScore], planned: Sequence[WordTrial], 
     return [
         {
             **{"size": size, "method": method, "noise": noise, "runs": len(scores)},
-            **{name: np.mean([vars(each)[name] for each in scores]) for name in ("accuracy", "unanswered", "confidence")},
+            **{
+                name: np.mean([vars(each)[name] for each in scores])
+                for name in ("accuracy", "unanswered", "confidence")
+            },
             "deviation": np.std([each.accuracy for each in scores]),
             "mean_over_parts": np.mean([list(each.by_part.values()) for each in scores]),
             "by_part": {part: np.mean([each.by_part[part] for each in scores]) for part in BANDS},

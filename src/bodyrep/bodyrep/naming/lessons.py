@@ -103,7 +103,9 @@ class LessonMaker:
                 self.unpaired += 1
             else:
                 self._waiting.append((stamp, said))
-        while self._touches and min(self._touches[0].release, self._touches[0].onset + STUCK) < now - self._window - LATE:
+        while (
+            self._touches and min(self._touches[0].release, self._touches[0].onset + STUCK) < now - self._window - LATE
+        ):
             self._orphans.append(self._touches.popleft())
         ended, self._orphans = self._orphans, []
         for touch in (*ended, *self._touches):

@@ -47,7 +47,9 @@ class Namer:
         """Which of the layout's taxels are known to exist."""
         self._mapper: WordMapper | None = None
         if self._homunculus is not None and self._homunculus.shape[1] != len(self.layout):
-            raise SkinError(f"The homunculus has {self._homunculus.shape[1]} taxels, and the layout {len(self.layout)}.")
+            raise SkinError(
+                f"The homunculus has {self._homunculus.shape[1]} taxels, and the layout {len(self.layout)}."
+            )
 
     def admit(self, patch: str, taxels: Iterable[int]) -> None:
         """Make room for these taxels, or raise `SkinError`."""
@@ -108,7 +110,9 @@ class Namer:
     def _pressed(self, lessons: Sequence[Lesson]) -> sparse.csr_array:
         columns = [column for lesson in lessons for column in self.layout.columns(lesson.patch, lesson.taxels)]
         starts = np.cumsum([0, *(len(lesson.taxels) for lesson in lessons)])
-        return sparse.csr_array((np.ones(len(columns)), np.array(columns, int), starts), (len(lessons), len(self.layout)))
+        return sparse.csr_array(
+            (np.ones(len(columns)), np.array(columns, int), starts), (len(lessons), len(self.layout))
+        )
 
     def save(self, path: Path) -> None:
         """It keeps the lessons, not what was made of them, so any method or layout can go on from the file."""
@@ -127,9 +131,17 @@ class Namer:
     def load(cls, path: Path, settings: NamingSettings) -> "Namer":
         namer, (header, arrays) = cls(settings), storage.read(path, storage.NAMES)
         try:
-            said, ends, taxels = json.loads(arrays["said"].tobytes()), arrays["sizes"].cumsum(), arrays["taxels"].tolist()
-            stored = zip(arrays["patches"], ends - arrays["sizes"], ends, [{}] * (len(ends) - len(said)) + said, strict=True)
-            lessons = [Lesson(header["patches"][patch], tuple(taxels[start:end]), words) for patch, start, end, words in stored]
+            said, ends, taxels = (
+                json.loads(arrays["said"].tobytes()),
+                arrays["sizes"].cumsum(),
+                arrays["taxels"].tolist(),
+            )
+            stored = zip(
+                arrays["patches"], ends - arrays["sizes"], ends, [{}] * (len(ends) - len(said)) + said, strict=True
+            )
+            lessons = [
+                Lesson(header["patches"][patch], tuple(taxels[start:end]), words) for patch, start, end, words in stored
+            ]
             namer.learn(lessons)
             if lessons:
                 namer.mapper.predict(namer._pressed(lessons[:1]))

@@ -42,7 +42,9 @@ class BodySchema:
             )
 
     @on_one_thread
-    def observe(self, observation: Observation, codebook: Codebook | None, learning: Learning = Learning.ALL) -> list[Event]:
+    def observe(
+        self, observation: Observation, codebook: Codebook | None, learning: Learning = Learning.ALL
+    ) -> list[Event]:
         """`codebook` is the posture map's latest. Without `learning`, only notice a moved camera or a known tool."""
         self.check_size(observation.percept.size)
         if len(self.touches.keys() | observation.onsets) > MAX_PARTS:
@@ -54,7 +56,9 @@ class BodySchema:
             return self.learner.observe(observation, self.space.row(observation.joints), learning) if self.size else []
         row = self.space.record(observation.joints)
         self.size = observation.percept.size
-        self.touches.update(observation.onsets - (set() if Learning.WORKING_END in learning else {self.settings.working_part}))
+        self.touches.update(
+            observation.onsets - (set() if Learning.WORKING_END in learning else {self.settings.working_part})
+        )
         if codebook is not None and codebook is not self._considered and set(codebook.names) <= set(self.space.names):
             self._considered = codebook
             self._consider(codebook)

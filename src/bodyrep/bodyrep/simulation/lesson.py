@@ -1,5 +1,6 @@
 """A teacher's lesson: pose the arm, press each part that the robot can see, and say what it is called."""
 
+import itertools
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -14,8 +15,8 @@ FINGER_JOINTS = ("x_joint", "y_joint", "z_joint", "yaw_joint")
 
 # In metres.
 HOVER, PRESS, ARCH = 0.03, 0.004, 0.03
-RAISED = (0.035, 0.1)  # above the target
-CLEARANCE = 0.04  # above the table
+RAISED = (0.02, 0.07)  # above the target
+CLEARANCE = 0.035  # above the table
 
 # In seconds.
 ARRIVAL, TRAVEL, DESCENT, DWELL, LIFT, LEAVING = 0.26, 0.12, 0.12, 0.14, 0.1, 0.26
@@ -23,7 +24,6 @@ SETTLING = 0.1
 
 SIDEWAYS = 1.3  # [rad] How far from straight ahead the teacher may stand.
 POSED = 0.04  # [rad]
-OVER_THE_TABLE = 0.4  # The share of postures like those of tapping.
 SIZE = (320, 240)
 MARGIN = 8  # pixels
 
@@ -38,11 +38,14 @@ Cue = Pose | Trajectory | str | None
 """For the arm; for the teacher's finger; something to say; or nothing."""
 
 
-def posture_for_a_lesson(scene: Scene, tool: bool, rng: np.random.Generator) -> np.ndarray:
-    effector, over_the_table = scene.effector(tool), rng.random() < OVER_THE_TABLE
+def posture_for_a_lesson(scene: Scene, tool: bool, over_the_table: bool, rng: np.random.Generator) -> np.ndarray:
+    """Either just above a posture of tapping, or held up in front of the eyes."""
+    effector = scene.effector(tool)
     while True:
         if over_the_table:
-            angles = effector.touching_posture(effector.random_target(rng) + np.array([0, 0, rng.uniform(*RAISED)]), rng)
+            angles = effector.touching_posture(
+                effector.random_target(rng) + np.array([0, 0, rng.uniform(*RAISED)]), rng
+            )
         else:
             angles = rng.uniform(*scene.showing)
         if angles is not None and effector.chain.tip(angles)[2] > scene.table_height + CLEARANCE:
@@ -67,8 +70,9 @@ class Lesson:
         return next(self._cues, None)
 
     def _run(self) -> Iterator[Cue]:
+        over_the_table = itertools.cycle((False, True))
         while wanted := [part for part, count in self.given.items() if count < self._touches]:
-            pose = posture_for_a_lesson(self._scene, self.holds_tool, self._rng)
+            pose = posture_for_a_lesson(self._scene, self.holds_tool, next(over_the_table), self._rng)
             if not (spots := [self._rng.choice(seen) for part in wanted if (seen := self._in_view(part, pose))]):
                 continue
             yield Pose(pose)

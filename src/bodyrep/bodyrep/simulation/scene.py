@@ -96,6 +96,7 @@ class Scene:
     skin: list[SkinSpot]
     links: dict[str, Chain]
     """Those that have skin."""
+    limbs: dict[str, list[float]]
     parked: np.ndarray
     fingertip_radius: float
     showing: np.ndarray
@@ -126,6 +127,7 @@ class Scene:
             numbers["light_point"]["height"],
             [SkinSpot(**spot) for spot in numbers["skin"]],
             {spot["link"]: Chain.from_urdf(arm_urdf, spot["link"]) for spot in numbers["skin"]},
+            numbers["limbs"],
             np.array(numbers["teacher"]["parked"]),
             numbers["teacher"]["fingertip_radius"],
             np.array(numbers["teacher"]["showing"]),

@@ -78,7 +78,8 @@ def light_point(watcher: Watcher, wait: Waiter, scene: Scene) -> Act:
     def settled() -> list[msg.Attention]:
         return [message for message in heard if conversions.stamp_from_ros(message.header) > SETTLING]
 
-    wait(lambda: len(settled()) >= len(scene.light_path()), 10 * PATIENCE)
+    sweep = len(scene.light_path())
+    wait(lambda: len(heard) >= sweep and len(settled()) >= sweep, 10 * PATIENCE)
     attended: list[Attention] = list(filter(None, map(conversions.attention_from_ros, settled())))
     last = watcher.moments[-1]
     field = next(iter(last.fields.values()))

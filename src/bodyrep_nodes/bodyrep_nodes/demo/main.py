@@ -1,4 +1,4 @@
-"""`./run demo`: Gazebo and the whole graph learn from nothing, and both learners are scored."""
+"""`./run demo`: Gazebo and the whole graph learn from nothing where the hand is, and what its parts are called."""
 
 import argparse
 import dataclasses
@@ -10,17 +10,19 @@ import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import rclpy
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.signals import SignalHandlerOptions
-from tqdm import tqdm
 
 from bodyrep.errors import BodyrepError, SettingError
 from bodyrep.options import add_options, read_options
 from bodyrep.schema.body_schema import BodySchema
 from bodyrep.settings import METHODS, ModelSettings
 from bodyrep_nodes.demo import acts
+from bodyrep_nodes.demo.naming_act import NamingAct
+from bodyrep_nodes.demo.progress import progress_bar
 from bodyrep_nodes.demo.results import Results
 from bodyrep_nodes.demo.watcher import Watcher
 from bodyrep_nodes.executables import StopRequest
@@ -49,6 +51,7 @@ class Demo:
         self._models = {settings.method: out / "model.npz", other: out / f"{other}.npz"}
         self._lit = dataclasses.replace(settings, light_point=False)
         self._acts: list[acts.Act] = []
+        self._naming: NamingAct | None = None
         self._nodes = plan.graph(self._lit, self._models[settings.method])
         own = next(node for node in self._nodes if node.name == "hebbian_integration")
         compared = plan.NodePlan(
@@ -73,9 +76,13 @@ class Demo:
             self._executor.add_node(self._watcher)
             with Runner(isolation.environment, self._out / "logs") as self._runner:
                 self._learn()
+            self._restarts = self._runner.restarts
+            if self._naming:
+                self._acts[:0] = self._naming.result(self._models[self._settings.method])
             if self._settings.light_point:
                 with Runner(isolation.environment, self._out / "logs/dark") as self._runner:
                     self._shine()
+                self._restarts += self._runner.restarts
         finally:
             rclpy.try_shutdown()
         self._report()
@@ -86,6 +93,9 @@ class Demo:
                 if path.exists():
                     path.replace(previous(path))
                 BodySchema(ModelSettings(method=method)).save(path)
+        with claim(names := plan.names_beside(self._out / "model.npz")):
+            if names.exists():
+                names.replace(previous(names))
         for stale in ("summary.json", "report.html", "learning.gif"):
             (self._out / stale).unlink(missing_ok=True)
 
@@ -100,13 +110,17 @@ class Demo:
 
     def _learn(self) -> None:
         watcher, goal = self._watcher, self._settings.touches
+        if self._settings.naming:
+            self._naming = NamingAct(watcher, self._spin_until, load_scene(), self._settings)
         self._start(watcher, self._nodes, self._lit)
-        with tqdm(total=goal, unit=" touches", mininterval=0.5 if sys.stderr.isatty() else 10) as progress:
+        with progress_bar(goal, "hand") as progress:
             while not self._spin_until(lambda: min(watcher.touches.values()) >= goal, 0.5):
                 progress.update(min(watcher.touches.values()) - progress.n)
                 self._check_progress()
             progress.update(goal - progress.n)
         self._moments = watcher.moments
+        if self._naming:
+            self._naming.play()
         if self._settings.reach:
             prober = next(node for node in self._nodes if node.name == "prober")
             self._acts.append(acts.reach(watcher, self._spin_until, prober, load_scene(), self._settings))
@@ -144,8 +158,7 @@ class Demo:
         if time.monotonic() - watcher.frame_arrived > FRAME_PATIENCE:
             raise RunFailed(f"Gazebo has sent no frame for {FRAME_PATIENCE:g} s. {self._runner.last_words(GAZEBO)}")
         if watcher.latest_frame - watcher.latest_touch > TOUCH_PATIENCE:
-            said = "".join(f"\n  {name}: {text}" for name, text in watcher.health.items() if text != "OK")
-            raise RunFailed(f"No touch was learned in {TOUCH_PATIENCE:g} simulated seconds.{said}")
+            raise RunFailed(f"No touch was learned in {TOUCH_PATIENCE:g} simulated seconds.{watcher.troubles}")
 
     def _report(self) -> None:
         settings, watcher = self._settings, self._watcher
@@ -164,14 +177,14 @@ class Demo:
         }
         results.write_report(self._out / "report.html", facts, [act.section for act in self._acts])
         results.write_animation(self._out / "learning.gif")
-        summary = {
+        summary: dict[str, Any] = {
             "touches": results.touches,
             "wall_seconds": round(time.monotonic() - self._started, 1),
             "sim_seconds": round(watcher.latest_frame, 2),
             "frames_published": published,
             "frames_processed": watcher.frames_processed,
             **dataclasses.asdict(results.scores[settings.method]),
-            "node_restarts": self._runner.restarts,
+            "node_restarts": self._restarts,
             **{name: getattr(settings, name) for name in ("method", "seed", "tool", "case")},
             **{name: value for act in self._acts for name, value in act.summary.items()},
             "curves": {
@@ -185,6 +198,8 @@ class Demo:
             print(
                 f"{method}:", f"error {score.error_percent:.2f}% of the image's width" if known else "does not know yet"
             )
+        for name, part in summary.get("naming", {}).get("parts", {}).items():
+            print(f"{name}: marked on its link in {part['on_link_percent']:.0f}% of new postures")
         print(f"Frames processed: {facts['frames processed']}. Open {self._out / 'report.html'}")
 
 
@@ -200,7 +215,6 @@ def _output_folder(out: str) -> Path:
 def main(stop: StopRequest) -> int:
     parser = argparse.ArgumentParser(prog="./run demo", description=__doc__)
     add_options(parser, DemoSettings)
-    parser.add_argument("--no-naming", action="store_true", help="Learn only the working end; for now, all there is.")
     try:
         settings = read_options(parser.parse_args(), DemoSettings)
         out = _output_folder(settings.out)

@@ -32,11 +32,11 @@ class Results:
         self._size = moments[0].rgb.shape[1], moments[0].rgb.shape[0]
         exam = Exam.draw(self._effector, self._camera, self._size, settings.seed)
         self.curves = {
-            method: {model.touches.total(): exam.score(functools.partial(model.field, part="hand")) for model in models}
+            method: {model.touches["hand"]: exam.score(functools.partial(model.field, part="hand")) for model in models}
             for method, models in checkpoints.items()
         }
-        self.scores = {method: curve[checkpoints[method][-1].touches.total()] for method, curve in self.curves.items()}
-        self.touches = self._model.touches.total()
+        self.scores = {method: curve[checkpoints[method][-1].touches["hand"]] for method, curve in self.curves.items()}
+        self.touches = self._model.touches["hand"]
 
     def write_animation(self, path: Path) -> None:
         def panel(moment: Moment, method: str) -> np.ndarray:

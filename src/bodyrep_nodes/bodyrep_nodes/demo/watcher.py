@@ -32,6 +32,7 @@ CHECKPOINTS = [round(step * 10**power) for power in range(6) for step in (1, 1.5
 class Moment:
     """One frame, and what each learner said of it."""
 
+    stamp: float
     rgb: np.ndarray
     joints: Joints
     touches: int
@@ -43,6 +44,7 @@ class Watcher(Node):
         """`learners` holds each method's integration node, the graph's own first."""
         super().__init__("demo")
         self.health: dict[str, str] = {}
+        self.facts: dict[str, dict[str, str]] = {}
         self.touches = dict.fromkeys(learners, 0)
         self.checkpoints: dict[str, list[BodySchema]] = {method: [] for method in learners}
         self.opening: list[Moment] = []
@@ -76,8 +78,14 @@ class Watcher(Node):
     def size(self) -> tuple[int, int]:
         return self.opening[0].rgb.shape[1], self.opening[0].rgb.shape[0]
 
+    @property
+    def troubles(self) -> str:
+        return "".join(f"\n  {name}: {text}" for name, text in self.health.items() if text != "OK")
+
     def _on_health(self, message: DiagnosticArray) -> None:
-        self.health |= {status.name.lstrip("/"): status.message for status in message.status}
+        for status in message.status:
+            name = status.name.lstrip("/")
+            self.health[name], self.facts[name] = status.message, {pair.key: pair.value for pair in status.values}
 
     def _on_frame(self, message: CameraInfo | Image) -> None:
         stamp, self.frame_arrived = conversions.stamp_from_ros(message.header), time.monotonic()
@@ -96,6 +104,8 @@ class Watcher(Node):
         self._joints.append((posture.stamp, posture.joints))
 
     def _on_estimate(self, method: str, message: msg.Estimate) -> None:
+        if message.field.part != "hand":
+            return
         index, stamp = self._methods.index(method), conversions.stamp_from_ros(message.header)
         if index == 0:
             self.frames_processed += 1
@@ -121,6 +131,7 @@ class Watcher(Node):
         fields = [conversions.field_from_ros(estimate.field) for estimate in estimates]
         fields[0] = conversions.with_tool(fields[0], self._tool)
         moment = Moment(
+            stamp,
             conversions.image_from_ros(image),
             joints,
             estimates[0].touches,

@@ -12,13 +12,14 @@ from sensor_msgs.msg import CompressedImage, Image
 from std_msgs.msg import Header
 from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
 
-from bodyrep.errors import BodyrepError, ImageError, JointError, SpeechError
+from bodyrep.errors import BodyrepError, ImageError, JointError, SkinError, SpeechError
 from bodyrep.posture.joints import measured, named
 from bodyrep.posture.posture_map import Codebook, Posture
 from bodyrep.schema.bimodal import Attention
 from bodyrep.schema.field import Field
 from bodyrep.simulation.probing import Trajectory
 from bodyrep.touch.contact import Contact
+from bodyrep.touch.layout import MAX_TAXELS
 from bodyrep.vision.attention import GRID
 from bodyrep.vision.encodings import decode_compressed, decode_raw
 from bodyrep.vision.frames import MAX_SIDE, check_size
@@ -130,6 +131,12 @@ def hypotheses_from_ros(message: msg.Utterance) -> dict[str, float]:
 
 def utterance_to_ros(stamp: float, hypotheses: Mapping[str, float]) -> msg.Utterance:
     return msg.Utterance(header=stamp_to_ros(stamp), texts=list(hypotheses), confidences=list(hypotheses.values()))
+
+
+def skin_from_ros(message: msg.Skin) -> list[tuple[str, int, str]]:
+    if not len(message.patches) == len(message.taxels) == len(message.names) <= MAX_TAXELS:
+        raise SkinError(f"A skin has a patch and a name for each of at most {MAX_TAXELS} taxels.")
+    return list(zip(message.patches, message.taxels, message.names, strict=True))
 
 
 def field_to_ros(part: str, field: Field | None) -> msg.Field:

@@ -98,7 +98,9 @@ class ForestLearner(WordLearner):
         gains[worded] = fading(count, self._settings.forgetting)
         said = samples.said.tocoo()
         rows = np.array([self._phrases.setdefault(phrase, len(self._phrases)) for phrase in samples.phrases])
-        new = sparse.csr_array((said.data * gains[said.row], (rows[said.col], said.row)), (len(self._phrases), len(gains)))
+        new = sparse.csr_array(
+            (said.data * gains[said.row], (rows[said.col], said.row)), (len(self._phrases), len(gains))
+        )
         self._votes.resize((len(self._phrases), self._votes.shape[1]))
         self._votes = self._votes * (1 - self._settings.forgetting) ** count + new @ spread(samples.pressed)
         self._utterances += count
@@ -175,7 +177,9 @@ class _Incidence:
 
     def mentions(self, votes: sparse.csr_array) -> tuple[list[Phrase], Mentions]:
         """The commonest terms first, and the very latest, so that a new word is not crowded out."""
-        holds = sparse.csr_array((np.ones(len(self._columns)), self._columns, self._starts), (self.rows, len(self._terms)))
+        holds = sparse.csr_array(
+            (np.ones(len(self._columns)), self._columns, self._starts), (self.rows, len(self._terms))
+        )
         counts, terms = holds.T.tocsr() @ votes, list(self._terms)
         latest_first = np.arange(len(terms))[::-1]
         kept = latest_first[np.argsort(-counts.sum(axis=1)[::-1].round(6), kind="stable")][:MAX_SCANNED]

@@ -7,7 +7,7 @@ import numpy as np
 from bodyrep.posture.joints import JointSpace
 from bodyrep.posture.posture_map import Codebook
 from bodyrep.schema.extremity.ends import HEADING, POINT, STRENGTH
-from bodyrep.schema.extremity.regression import Basis, Kernel
+from bodyrep.schema.extremity.regression import Basis
 from bodyrep.schema.extremity.sightings import Sightings
 from bodyrep.schema.extremity.working_end import WorkingEnd
 from bodyrep.schema.learner import Arrays
@@ -131,9 +131,8 @@ class Guise:
         arrays = {**vars(Sightings.joined([self.sightings, *self._new])), "stored": np.array(len(self.sightings))}
         if self.end is None:
             return arrays
-        basis = self.end.basis
-        fit = {**vars(self.end), **vars(basis), **vars(basis.kernel), "joints": self.names}
-        return arrays | {name: np.asarray(value) for name, value in fit.items() if name not in ("basis", "kernel")}
+        fit = {name: np.asarray(value) for name, value in vars(self.end).items() if name != "basis"}
+        return arrays | fit | self.end.basis.to_arrays() | {"joints": np.array(self.names)}
 
     @classmethod
     def from_arrays(cls, space: JointSpace, arrays: Arrays) -> "Guise":
@@ -141,7 +140,7 @@ class Guise:
         guise = cls(space, sightings[:stored])
         guise._new = [sightings[index : index + 1] for index in range(stored, len(sightings))]
         if "joints" in arrays:
-            basis = Basis(Kernel(arrays["levers"], float(arrays["length"])), arrays["centres"], arrays["whitening"])
+            basis = Basis.from_arrays(arrays)
             errors = float(arrays["offset"]), float(arrays["doubt"])
             guise.end = WorkingEnd(basis, arrays["track"], arrays["tip"], arrays["covariance"], *errors)
             guise.names = tuple(arrays["joints"].tolist())

@@ -16,6 +16,7 @@ from bodyrep.settings import SchemaSettings
 
 VAGUEST = 0.2  # [image widths] A wider field says nothing.
 EAGER_TOUCHES = 5
+HURRIED = 2  # touches in a row
 
 
 class ExtremityLearner(Learner):
@@ -27,9 +28,15 @@ class ExtremityLearner(Learner):
         learning = Learning.WORKING_END in allowed
         views, look = self.views, Look.of(observation.percept.reduced)
         events = [views.watch(look, row, learning)]
+        part, salience, ignored = self.settings.working_part, observation.percept.salience, self.settings.ignore
+        if Learning.SKIN in allowed:
+            views.skin.take(
+                observation.percept.stamp, look, row, observation.touching - {part}, observation.onsets - {part}
+            )
+            if not views.astray:
+                views.skin.confirm()
         if views.sight is Sight.BLOCKED:
             return []
-        part, salience, ignored = self.settings.working_part, observation.percept.salience, self.settings.ignore
         touching, onset, felt = part in observation.touching, part in observation.onsets, "touch" not in ignored
         if "saliency" in ignored:
             salience = np.ones_like(salience)
@@ -53,6 +60,8 @@ class ExtremityLearner(Learner):
         return self.views.wardrobe.answering if part == self.settings.working_part and not self.views.astray else None
 
     def field(self, joints: Joints, part: str, size: Size) -> Field | None:
+        if part in self.views.skin.patches:
+            return None if self.views.astray else self.views.skin.patches[part].field(joints, size)
         if (guise := self._answering(part)) is None or (tip := _pixel(guise, joints, size)) is None:
             return None
         (u, v), deviation = tip
@@ -92,6 +101,8 @@ class ExtremityLearner(Learner):
             return "The camera's view is not the one learned from. Move the arm and touch, or put the camera back."
         if views.wardrobe.guises and views.wardrobe.answering is None:
             return "The working end is not where it was learned to be. It is hidden, or the hand holds something new."
+        if views.skin.spotter.hurried > HURRIED:
+            return "The arm moves while its skin is touched. Hold it still, from a moment before to a moment after."
         return "The camera has moved. Move the arm and touch again, or put the camera back." if views.just_moved else ""
 
     def to_arrays(self) -> Arrays:

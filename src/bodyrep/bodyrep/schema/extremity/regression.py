@@ -66,6 +66,14 @@ class Basis:
     def __call__(self, postures: np.ndarray) -> np.ndarray:
         return self.kernel(postures, self.centres) @ self.whitening
 
+    def to_arrays(self) -> dict[str, np.ndarray]:
+        kernel = {"levers": self.kernel.levers, "length": np.array(self.kernel.length)}
+        return kernel | {"centres": self.centres, "whitening": self.whitening}
+
+    @classmethod
+    def from_arrays(cls, arrays: dict[str, np.ndarray]) -> "Basis":
+        return cls(Kernel(arrays["levers"], float(arrays["length"])), arrays["centres"], arrays["whitening"])
+
     def variances(self, features: np.ndarray, covariance: np.ndarray) -> np.ndarray:
         """Of predictions from weights with this covariance. They grow away from the postures learned from."""
         unspanned = np.maximum(self.kernel.levers.max() ** 2 - np.square(features).sum(axis=1), 0)

@@ -123,6 +123,11 @@ def _unshaded(votes: np.ndarray, plain_votes: np.ndarray, voters: int) -> np.nda
     return differing - (darker & shadow)
 
 
+def standing_out(look: Look, scene: Look) -> np.ndarray:
+    """Where a frame differs from the bare scene, less shadows."""
+    return _unshaded(*_votes(compare(look, scene)[:1]))
+
+
 def rough_body(comparisons: Sequence[np.ndarray]) -> np.ndarray:
     """A generous outline of the large regions that differ from nearly all other frames."""
     votes, plain_votes, voters = _votes(comparisons)

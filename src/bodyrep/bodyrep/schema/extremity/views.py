@@ -11,6 +11,7 @@ from bodyrep.schema.extremity.gaze import Gaze
 from bodyrep.schema.extremity.landmarks import Landmarks, Sight, edges_of
 from bodyrep.schema.extremity.sightings import Sightings
 from bodyrep.schema.extremity.silhouette import Look
+from bodyrep.schema.extremity.skin_view import SkinView
 from bodyrep.schema.extremity.spotter import STEP, Spotter
 from bodyrep.schema.extremity.wardrobe import Wardrobe
 from bodyrep.schema.learner import Arrays, nested, within
@@ -25,6 +26,7 @@ GAZE_SLACK = 2  # pixels of the landmarks. A camera on a neck also moves as it t
 class _View:
     landmarks: Landmarks
     wardrobe: Wardrobe
+    skin: SkinView
 
 
 class Views:
@@ -43,6 +45,10 @@ class Views:
     @property
     def wardrobe(self) -> Wardrobe:
         return self._present.wardrobe
+
+    @property
+    def skin(self) -> SkinView:
+        return self._present.skin
 
     @property
     def just_moved(self) -> bool:
@@ -76,7 +82,7 @@ class Views:
         if (self.sight is Sight.SHIFTED and self.astray >= SHIFTED_FRAMES) or (judged and not self.wardrobe.confirmed):
             return self._move_to(self._new_view())
         if judged:  # The hand is where it was, so only the scene has changed.
-            self._present, self.astray = _View(Landmarks(row), self.wardrobe), 0
+            self._present, self.astray = _View(Landmarks(row), self.wardrobe, self.skin), 0
         elif stepped and not self.astray:
             self._present.landmarks.remember(self._as_seen_from(self._present, edges))
         return None
@@ -87,7 +93,7 @@ class Views:
         return self._move_to(self._new_view()) if event is Event.CAMERA_MOVED else event
 
     def _new_view(self) -> _View:
-        return _View(Landmarks(self.row), Wardrobe(self._space))
+        return _View(Landmarks(self.row), Wardrobe(self._space), SkinView(self._space, self.gaze))
 
     def _judge(self, view: _View, edges: np.ndarray, strict: bool = False) -> Sight:
         slack = GAZE_SLACK if self.gaze.turning.names else 0
@@ -100,7 +106,7 @@ class Views:
 
     def _move_to(self, view: _View) -> Event:
         """The view that is left is kept, for a camera that is put back, if anything was learned in it."""
-        if self.wardrobe.touches or view is self._former:
+        if self.wardrobe.touches or self.skin.patches or view is self._former:
             self._former = self._present
         self._go_on_with(view)
         return Event.CAMERA_MOVED
@@ -109,6 +115,7 @@ class Views:
         self._present, self.spotter = view, Spotter(self.gaze)
         self.astray = self._sightings_astray = 0
         view.wardrobe.forget_checks()
+        view.skin.start_again()
         self.gaze.start_again()
 
     def to_arrays(self) -> Arrays:
@@ -116,6 +123,7 @@ class Views:
         for name, view in {"present": self._present, "former": self._former}.items():
             arrays |= nested(f"{name}.landmarks", view.landmarks.to_arrays())
             arrays |= nested(f"{name}.wardrobe", view.wardrobe.to_arrays())
+            arrays |= nested(f"{name}.skin", view.skin.to_arrays())
         return arrays
 
     def restore(self, arrays: Arrays) -> None:
@@ -125,6 +133,7 @@ class Views:
             _View(
                 Landmarks.from_arrays(within(f"{name}.landmarks", arrays)),
                 Wardrobe.from_arrays(self._space, within(f"{name}.wardrobe", arrays)),
+                SkinView(self._space, self.gaze).restore(within(f"{name}.skin", arrays)),
             )
             for name in ("present", "former")
         )
