@@ -25,3 +25,6 @@ linguistic_mapping:
 teacher:
   if: $teaching
   parameters: {seed: $seed, lesson_after: $lesson_after, lesson_touches: $lesson_touches}
+speech:
+  if: $microphone
+  parameters: {microphone: $microphone}

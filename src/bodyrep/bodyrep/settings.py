@@ -176,6 +176,16 @@ class VirtualSkinSettings(Seeded):
     strays: float = setting(2.0, "`realistic`: how many other taxels of the patch answer to a touch.", limits=(0, 100))
 
 
+@dataclass(frozen=True)
+class VirtualTeacherSettings(VirtualSkinSettings):
+    layout: tuple[str, ...] = setting(("paper",), "The skin's layout files. A table's `part` column gives the names.")
+    duration: float = setting(3.0, "How long a touch lasts.", unit="s", limits=(0.001, 60))
+    pause: float = setting(0.5, "The time between two touches.", unit="s", limits=(0, 60))
+    rate: float = setting(10.0, "How often a touch is sampled.", unit="Hz", limits=(1, 1000))
+    touches: int = setting(0, "Stop after so many touches; 0 never does.", limits=(0, 10**9))
+    named: int = setting(0, "Say nothing after so many touches; 0 always speaks.", limits=(0, 10**9))
+
+
 NAMING_METHODS = ("forest", "one_step", "sequential", "sequential_code")
 
 
@@ -193,3 +203,18 @@ class NamingSettings(MapperSettings):
     )
     homunculus: str = setting("", "A homunculus file for that layout. A published method otherwise trains its own.")
     window: float = setting(2.0, "How long before or after a touch its name may be said.", unit="s", limits=(0, 30))
+
+
+AUDIO_RATES = (8000, 192_000)
+PAPERS_NAMES = (
+    *("torso", "upper arm", "forearm", "palm", "thumb"),
+    *("index finger", "middle finger", "ring finger", "little finger"),
+)
+OPENINGS = ("this is your", "this is the", "that is your", "here is your", "i am touching your", "your")
+
+
+@dataclass(frozen=True)
+class RecogniserSettings(Settings):
+    vocabulary: tuple[str, ...] = setting((*PAPERS_NAMES, "hand"), "The names that may be said.")
+    openings: tuple[str, ...] = setting(OPENINGS, "What may be said before a name. The questions are always known.")
+    pronunciations: tuple[str, ...] = setting((), "For words that the dictionary lacks, such as `icub=AY K AH B`.")

@@ -1,7 +1,14 @@
 """Writes docs/settings.md from the settings' declarations."""
 
 from bodyrep.experiments.settings import EXPERIMENTS
-from bodyrep.settings import ModelSettings, Settings, TouchSettings, VisionSettings
+from bodyrep.settings import (
+    MapperSettings,
+    VirtualTeacherSettings,
+    ModelSettings,
+    Settings,
+    TouchSettings,
+    VisionSettings,
+)
 from bodyrep_nodes import settings
 
 INTRODUCTION = """# Settings
@@ -15,14 +22,19 @@ GROUPS: dict[str, type[Settings]] = {
     "`sim.launch.py`": settings.LaunchSettings,
     "`./run demo`": settings.DemoSettings,
     "`bodyrep.BodyModel`": ModelSettings,
+    "`bodyrep.WordMapper`": MapperSettings,
     **{f"`bodyrep experiment {name}`": kind for name, (kind, _) in EXPERIMENTS.items()},
     "Node `saliency`": VisionSettings,
     "Node `posture_som`": settings.PostureNodeSettings,
     "Node `touch`": TouchSettings,
     "Node `hebbian_integration`": settings.IntegrationSettings,
+    "Node `linguistic_mapping`": settings.LinguisticSettings,
+    "Node `speech`": settings.SpeechSettings,
+    "Node `skin_contact_generator`": VirtualTeacherSettings,
     "Node `inspector`": settings.InspectorSettings,
     "Node `prober`": settings.ProberSettings,
     "Node `table_scene`": settings.TableSettings,
+    "Node `teacher`": settings.TeacherSettings,
 }
 
 

@@ -3,7 +3,17 @@
 from dataclasses import dataclass
 
 from bodyrep.errors import SettingError
-from bodyrep.settings import MethodChoice, NamingSettings, PostureSettings, SchemaSettings, Seeded, Settings, setting
+from bodyrep.settings import (
+    AUDIO_RATES,
+    RecogniserSettings,
+    MethodChoice,
+    NamingSettings,
+    PostureSettings,
+    SchemaSettings,
+    Seeded,
+    Settings,
+    setting,
+)
 from bodyrep.simulation.cases import CASES, Case
 
 MAX_TOUCHES = 1_000_000
@@ -27,6 +37,17 @@ class Kept(ModelPath):
 @dataclass(frozen=True)
 class LinguisticSettings(Kept, NamingSettings):
     pass
+
+
+@dataclass(frozen=True)
+class SpeechSettings(RecogniserSettings):
+    microphone: str = setting("", "`default`, or a part of an input device's name; empty for no microphone.")
+    files: tuple[str, ...] = setting((), "WAV files to play in turn, once something listens. Set it again for more.")
+    audio_type: str = setting(
+        "std_msgs/msg/Int16MultiArray", "Of the topic `audio`: any type whose `data` is 16-bit PCM."
+    )
+    rate: int = setting(16_000, "The sample rate on the topic.", unit="Hz", limits=AUDIO_RATES)
+    channels: int = setting(1, "How many channels are interleaved on the topic.", limits=(1, 32))
 
 
 @dataclass(frozen=True)
@@ -95,6 +116,7 @@ class SimulationSettings(MethodChoice, LessonLength, TableSettings):
 @dataclass(frozen=True)
 class LaunchSettings(ModelPath, SimulationSettings):
     gui: bool = setting(True, "Open Gazebo's window, if there is a display.")
+    microphone: str = setting("", "Listen to this microphone, such as `default`, for names and questions.")
     rviz: bool = setting(False, "Open RViz with the shipped layout.")
 
     @property

@@ -18,6 +18,7 @@ from trajectory_msgs.msg import JointTrajectory
 
 from bodyrep.errors import SettingError
 from bodyrep.settings import Settings, setting
+from bodyrep_nodes.support.conversions import message_type
 from bodyrep_nodes.support.node import BodyrepNode
 
 GZ_MODULES = {
@@ -107,8 +108,7 @@ class GzBridgeNode(BodyrepNode[BridgeSettings]):
         if name not in {"GZ_TO_ROS": TO_ROS, "ROS_TO_GZ": TO_GZ_FIELDS}.get(direction, ()):
             raise SettingError(f"This bridge cannot carry {entry['gz_type_name']} {direction}, on {gz_topic}.")
         gz_kind = getattr(import_module(f"gz.msgs.{GZ_MODULES[name]}_pb2"), name)
-        package, _, ros_name = entry["ros_type_name"].split("/")
-        ros_kind = getattr(import_module(f"{package}.msg"), ros_name)
+        ros_kind = message_type(entry["ros_type_name"])
         if direction == "GZ_TO_ROS":
             to_ros = self.create_publisher(ros_kind, ros_topic, entry.get("publisher_queue", 10))
             self._gazebo.subscribe(gz_kind, gz_topic, lambda message: to_ros.publish(TO_ROS[name](message)))

@@ -53,6 +53,7 @@ def graph(settings: SimulationSettings, model: Path) -> list[NodePlan]:
         "model": str(model),
         "channels": list(settings.staged.channels),
         "ignore": [] if settings.staged.needs_touch else ["touch"],
+        "microphone": getattr(settings, "microphone", ""),
         "tapping": not settings.light_point,
         "names": str(names_beside(model)),
         "teaching": _teaching(settings),

@@ -4,6 +4,7 @@ import array
 import dataclasses
 import math
 from collections.abc import Mapping
+from importlib import import_module
 
 import numpy as np
 from bodyrep_msgs import msg
@@ -12,7 +13,7 @@ from sensor_msgs.msg import CompressedImage, Image
 from std_msgs.msg import Header
 from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
 
-from bodyrep.errors import BodyrepError, ImageError, JointError, SkinError, SpeechError
+from bodyrep.errors import BodyrepError, ImageError, JointError, SettingError, SkinError, SpeechError
 from bodyrep.posture.joints import measured, named
 from bodyrep.posture.posture_map import Codebook, Posture
 from bodyrep.schema.bimodal import Attention
@@ -24,6 +25,14 @@ from bodyrep.vision.attention import GRID
 from bodyrep.vision.encodings import decode_compressed, decode_raw
 from bodyrep.vision.frames import MAX_SIDE, check_size
 from bodyrep.vision.percept import Percept
+
+
+def message_type(name: str) -> type:
+    """Such as `std_msgs/msg/String`."""
+    try:
+        return getattr(import_module(f"{name.partition('/')[0]}.msg"), name.rpartition("/")[2])
+    except (ImportError, AttributeError, TypeError, ValueError):
+        raise SettingError(f"The message type {name!r} is not installed.") from None
 
 
 def stamp_from_ros(header: Header) -> float:
