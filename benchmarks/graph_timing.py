@@ -15,9 +15,9 @@ from sensor_msgs.msg import Image, JointState
 
 from bodyrep.touch.contact import Contact
 from bodyrep_nodes.simulation.isolation import Isolation
-from bodyrep_nodes.simulation.plan import NodePlan
 from bodyrep_nodes.simulation.runner import Runner
 from bodyrep_nodes.support import conversions
+from bodyrep_nodes.support.node_plan import NodePlan
 from library_timing import milliseconds, world
 
 TOUCHES = 30

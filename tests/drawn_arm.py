@@ -6,6 +6,7 @@ import numpy as np
 from bodyrep.simulation.scoring import Exam
 
 NAMES = ("shoulder", "elbow", "wrist")
+LIMBS = ("upper_arm", "forearm")
 GAZE = ("pan", "tilt")
 FOCAL_LENGTH = 0.8  # [image widths]
 FRAMES_PER_REACH = 10
@@ -87,6 +88,33 @@ class DrawnArm:
                 self.stamp += 0.1
                 touched = ["hand"] if index >= FRAMES_PER_REACH - 1 else []
                 yield (self.stamp, self.draw(angles, self.points(goal)[-1]), self.joints(angles), touched)
+
+    def pokes(self, poses, colour, still=True):
+        """At each posture, a finger comes in from the frame's edge and presses each limb in turn."""
+        for _ in range(poses):
+            *moving, (_, _, joints, _) = self.frames(1)
+            yield from ((stamp, rgb, angles, []) for stamp, rgb, angles, _ in moving)
+            for limb, part in enumerate(LIMBS):
+                start, end = self.points(self.angles)[limb : limb + 2]
+                spot, turn = start + self.rng.uniform(0.3, 0.7) * (end - start), self.rng.uniform(-2.6, -0.5)
+                away = np.array([np.cos(turn), np.sin(turn)])
+                for gap in (400, 400, 90, 30, 0, 0, 30, 90, 400):
+                    self.angles = self.angles + (0 if still else 0.03)
+                    rgb, tip = self.draw(self.angles, np.array([-50, -50])), spot + gap * away
+                    cv2.line(rgb, tip.astype(int), (tip + 400 * away).astype(int), colour, 9, cv2.LINE_AA)
+                    self.stamp += 0.1
+                    yield self.stamp, rgb, joints if still else self.joints(self.angles), [part] * (gap == 0)
+
+    def on_limb(self, model, part):
+        """The share of new postures at which the part's field peaks on its limb."""
+        limb, hits = LIMBS.index(part), []
+        for joints in self.exam().postures:
+            start, end = self.points(list(joints.values()))[limb : limb + 2]
+            field = model.field(joints, part)
+            hits.append(
+                bool(field) and np.linalg.norm(np.linspace(start, end) - field.peak, axis=1).min() < 11 - 3 * limb
+            )
+        return np.mean(hits)
 
     def teach(self, model, touches):
         for frame in self.frames(touches):

@@ -9,6 +9,8 @@ from rcl_interfaces.srv import SetParameters
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.parameter import Parameter
 
+from bodyrep_nodes.support.node_plan import NodePlan
+
 
 class LiveGraph:
     def __init__(self, runner):
@@ -24,6 +26,15 @@ class LiveGraph:
             lambda report: self.health.update({s.name[1:]: s for s in report.status}),
             50,
         )
+
+    def start(self, **nodes):
+        self.runner.start_nodes([NodePlan(name, name, parameters) for name, parameters in nodes.items()])
+        self.until(lambda: self.health.keys() >= nodes.keys())
+
+    def publisher(self, kind, topic):
+        publisher = self.node.create_publisher(kind, topic, 1000)
+        self.until(publisher.get_subscription_count)
+        return publisher
 
     def record(self, kind, topic):
         self.node.create_subscription(kind, topic, self.heard[topic].append, 500)

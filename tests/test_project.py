@@ -7,10 +7,10 @@ import xml.etree.ElementTree as ET
 
 import pytest
 
-ROS = {"rclpy", "gz", "bodyrep_msgs", "bodyrep_nodes", "sensor_msgs", "std_msgs", "ament_index_python"}
+ROS = {"rclpy", "gz", "yarp", "bodyrep_msgs", "bodyrep_nodes", "sensor_msgs", "std_msgs", "ament_index_python"}
 OUTSIDE = ("bodyrep.simulation", "bodyrep.testbed", "bodyrep.experiments", "bodyrep.report")
 ROSDEP_KEYS = {"cv2": "opencv", "PIL": "pil", "threadpoolctl": "sklearn"}
-NOT_FROM_ROSDEP = {"gz", "mujoco", "trimesh", "joblib"}  # The self-contained demo and the sim extra bring these.
+NOT_FROM_ROSDEP = {"gz", "mujoco", "trimesh", "joblib", "pocketsphinx", "sounddevice", "yarp"}  # Optional.
 
 
 def imports(*paths):
@@ -26,7 +26,8 @@ def test_the_library_imports_no_ros(root):
 
 
 def test_no_learner_can_see_the_simulator(root):
-    learners = [root / "src/bodyrep/bodyrep" / name for name in ("vision", "posture", "touch", "schema", "model.py")]
+    inner = ("vision", "posture", "touch", "speech", "schema", "naming", "icub", "model.py")
+    learners = [root / "src/bodyrep/bodyrep" / name for name in inner]
     assert not [name for name in imports(*learners) if name.startswith(OUTSIDE)]
 
 
@@ -71,6 +72,7 @@ sys.path.append({str(root / "tests")!r})
 import bodyrep, drawn_arm
 assert importlib.util.find_spec("rclpy") is None and bodyrep.__file__.startswith(sys.prefix)
 assert pathlib.Path(bodyrep.__file__).with_name("simulation").joinpath("files/urdf/arm.urdf.xacro").is_file()
+assert bodyrep.WordMapper(layout='paper').fit([[1] * 12 + [0] * 1142], ['thumb']).names_ == ['thumb']
 arm = drawn_arm.DrawnArm()
 arm.teach(bodyrep.BodyModel(), 20).save("model.npz")
 print(arm.exam().score(bodyrep.BodyModel.load("model.npz").field).error_percent)

@@ -13,7 +13,7 @@
   <exec_depend>python3-opencv</exec_depend>
   <exec_depend>python3-pil</exec_depend>
   <exec_depend>python3-scipy</exec_depend>
-  <!-- For threadpoolctl, which has no rosdep key of its own. -->
+  <!-- It also brings threadpoolctl, which has no rosdep key of its own. -->
   <exec_depend>python3-sklearn</exec_depend>
   <exec_depend>python3-tqdm</exec_depend>
   <exec_depend>python3-yaml</exec_depend>

@@ -7,9 +7,14 @@ from bodyrep_nodes.simulation.runner import Runner
 from live_graph import LiveGraph
 
 
-@pytest.fixture(scope="session")
-def isolation(tmp_path_factory):
-    isolation = Isolation()
+@pytest.fixture(scope="module")
+def domain():
+    return Isolation()
+
+
+@pytest.fixture(scope="module")
+def isolation(domain, tmp_path_factory):
+    isolation = domain
     with pytest.MonkeyPatch.context() as patch:
         for name, value in (isolation.environment | {"ROS_HOME": str(tmp_path_factory.mktemp("ros"))}).items():
             patch.setenv(name, value)

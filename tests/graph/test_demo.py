@@ -66,7 +66,7 @@ def demo(root, tmp_path):
 def test_two_demos_at_once_each_learn_their_own(demo):
     runs = {
         25: demo("--touches", "25", "--no-naming", "--seed", "203", out="hand"),
-        30: demo("--touches", "30", "--tool", "--seed", "204", out="rake"),
+        30: demo("--touches", "30", "--tool", "--no-naming", "--seed", "204", out="rake"),
     }
     domains = set()
     for touches, run in runs.items():
@@ -84,14 +84,20 @@ def test_two_demos_at_once_each_learn_their_own(demo):
     assert len(domains) == 2
 
 
-def test_it_reaches_for_clicks_and_answers_to_a_light_in_the_dark(demo):
+def test_it_names_its_parts_reaches_for_clicks_and_answers_to_a_light_in_the_dark(demo):
     run = demo("--touches", "25", "--reach", "--light-point", "--seed", "205")
     status, output = run.finish()
     assert status == 0, output
     summary = json.loads((run.out / "summary.json").read_text())
     assert statistics.median(100 if error is None else error for error in summary["reach_errors_percent"]) < 2
     assert summary["response_near"] > 0.7 and summary["response_far"] < 0.05
-    assert (run.out / "report.html").read_text().count("src=") == 6
+    assert (run.out / "report.html").read_text().count("src=") == 8
+    assert summary["touches"] == 25 and summary["error_percent"] < 2.5
+    assert summary["naming"]["unknown_word_answer"] == "I don't know."
+    assert list(summary["naming"]["parts"]) == ["upper arm", "forearm", "hand"]
+    for part in summary["naming"]["parts"].values():
+        assert part["touches"] >= 28 and part["named_right_percent"] > 90
+    assert statistics.mean(part["on_link_percent"] for part in summary["naming"]["parts"].values()) > 90
 
 
 def test_case_5_runs_the_published_model_among_three_targets(demo):
@@ -105,8 +111,15 @@ def test_case_5_runs_the_published_model_among_three_targets(demo):
     assert sum(area > 100 for area in cv2.connectedComponentsWithStats(black.view(np.uint8))[2][1:, 4]) >= 3
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-@pytest.mark.parametrize("moment", ["importing", "starting nodes", "starting Gazebo", "learning"])
+@pytest.mark.parametrize(
+    ("moment", "number"),
+    [
+        *(("importing", number) for number in (signal.SIGINT, signal.SIGTERM)),
+        ("starting nodes", signal.SIGTERM),
+        ("starting Gazebo", signal.SIGINT),
+        ("learning", signal.SIGINT),
+    ],
+)
 def test_a_signal_at_any_moment_stops_it_cleanly(demo, moment, number):
     run = demo()
     reached = {

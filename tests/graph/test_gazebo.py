@@ -21,7 +21,7 @@ class Simulation:
     def __init__(self, graph, model, seed):
         self.graph, self.model = graph, model
         self.estimates, self.images = (graph.record(msg.Estimate, "estimate"), graph.record(Image, "camera/image_raw"))
-        settings = SimulationSettings(seed=seed, pace=2.5)
+        settings = SimulationSettings(seed=seed, pace=2.5, naming=False)
         graph.runner.start_nodes(plan.graph(settings, model))
         graph.runner.start_bridge()
         graph.runner.start_gazebo(settings)

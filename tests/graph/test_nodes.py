@@ -17,17 +17,11 @@ from trajectory_msgs.msg import JointTrajectory
 
 import bodyrep
 from bodyrep.touch.contact import Contact
-from bodyrep_nodes.simulation.plan import NodePlan
 from bodyrep_nodes.simulation.runner import RunFailed
 from bodyrep_nodes.support import conversions
 from drawn_arm import NAMES, DrawnArm
 
 INTEGRATION = "hebbian_integration"
-
-
-def start(graph, **nodes):
-    graph.runner.start_nodes([NodePlan(name, name, parameters) for name, parameters in nodes.items()])
-    graph.until(lambda: graph.health.keys() >= nodes.keys())
 
 
 class Robot:
@@ -64,7 +58,7 @@ def model(tmp_path):
 
 @pytest.fixture
 def robot(graph, model):
-    start(graph, saliency={}, posture_som={}, hebbian_integration={"model": str(model), "autosave": 1})
+    graph.start(saliency={}, posture_som={}, hebbian_integration={"model": str(model), "autosave": 1})
     return Robot(graph)
 
 
@@ -109,7 +103,7 @@ def test_the_graph_learns_what_the_library_learns(graph, robot):
 
 
 def test_a_tool_is_announced_drawn_attended_to_and_recalled(graph, robot):
-    start(graph, inspector={})
+    graph.start(inspector={})
     events, tools = graph.record(msg.Event, "event"), graph.record(msg.Tool, "tool")
     attention, pictures = graph.record(msg.Attention, "attention"), graph.record(Image, "inspector/field")
     dots = graph.record(Image, "inspector/attention")
@@ -180,7 +174,7 @@ def test_nodes_survive_bad_messages_and_say_so(graph, robot):
 
 
 def test_the_inspector_draws_only_while_watched(graph, robot):
-    start(graph, inspector={})
+    graph.start(inspector={})
     robot.touch(6)
     assert robot.images.get_subscription_count() == 1
     pictures = [graph.record(Image, f"inspector/{name}") for name in ("field", "salience", "posture_map")]
@@ -192,7 +186,7 @@ def test_the_inspector_draws_only_while_watched(graph, robot):
 
 
 def test_a_best_effort_compressed_camera_needs_no_setting_and_channels_switch(graph):
-    start(graph, saliency={})
+    graph.start(saliency={})
     assert "Nothing publishes /image" in graph.health["saliency"].message
     camera = graph.node.create_publisher(CompressedImage, "image/compressed", qos_profile_sensor_data)
     percepts = graph.record(msg.Percept, "percept")
@@ -208,7 +202,7 @@ def test_a_best_effort_compressed_camera_needs_no_setting_and_channels_switch(gr
 
 
 def test_a_switch_becomes_contacts(graph):
-    start(graph, touch={"patch": "gripper"})
+    graph.start(touch={"patch": "gripper"})
     switch, contacts = graph.node.create_publisher(Bool, "switch", 10), graph.record(msg.Contact, "contact")
     graph.until(lambda: switch.get_subscription_count() and contacts)
     for pressed in (True, True, False):
@@ -218,7 +212,7 @@ def test_a_switch_becomes_contacts(graph):
 
 
 def test_the_prober_commands_nothing_until_enabled(graph):
-    start(graph, prober={}, table_scene={})
+    graph.start(prober={}, table_scene={})
     commands = graph.record(JointTrajectory, "sim/joint_trajectory")
     postures, sent = graph.node.create_publisher(msg.Posture, "posture", 10), []
     names = ["shoulder_pan", "shoulder_lift", "elbow", "forearm_roll", "wrist_pitch"]
@@ -251,5 +245,5 @@ def test_a_model_that_cannot_be_used_stops_the_node_and_is_left_alone(graph, tmp
     bodyrep.BodyModel(stored).save(path) if stored else path.write_text("notes")
     before = path.read_bytes()
     with pytest.raises(RunFailed, match=cause):
-        start(graph, hebbian_integration={"model": str(path), **parameters})
+        graph.start(hebbian_integration={"model": str(path), **parameters})
     assert path.read_bytes() == before

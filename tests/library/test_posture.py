@@ -3,8 +3,8 @@ import math
 import numpy as np
 import pytest
 
-from bodyrep.errors import JointError
 from bodyrep import som
+from bodyrep.errors import JointError
 from bodyrep.posture.joints import JointMerger, named
 from bodyrep.posture.posture_map import PostureMap
 from bodyrep.settings import PostureSettings

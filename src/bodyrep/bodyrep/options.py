@@ -13,6 +13,8 @@ def add_options(parser: argparse.ArgumentParser, kind: type[Settings]) -> None:
         details: dict[str, Any] = {"help": declaration.meaning.replace("%", "%%")}
         if isinstance(declaration.default, bool):
             details["action"] = argparse.BooleanOptionalAction
+        elif declaration.default == ():
+            details["help"] += " Separate them with commas."
         elif declaration.default != "":
             details["help"] += f" ({declaration.allowed}; default {declaration.default})".replace("%", "%%")
         parser.add_argument("--" + name.replace("_", "-"), **details)

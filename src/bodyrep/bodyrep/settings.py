@@ -59,6 +59,8 @@ class Declaration:
         value: Any = text
         if kind is bool:
             value = {"true": True, "1": True, "false": False, "0": False}.get(text.strip().lower(), text)
+        elif kind is tuple:
+            value = [each.strip() for each in text.split(",") if each.strip()]
         elif kind in (int, float):
             try:
                 value = int(text) if text.lstrip("-").isdecimal() else float(text)
@@ -203,6 +205,11 @@ class NamingSettings(MapperSettings):
     )
     homunculus: str = setting("", "A homunculus file for that layout. A published method otherwise trains its own.")
     window: float = setting(2.0, "How long before or after a touch its name may be said.", unit="s", limits=(0, 30))
+
+
+@dataclass(frozen=True)
+class LearnSettings(NamingSettings):
+    out: str = setting("out/learned", "The folder for names.npz, report.html and summary.json.")
 
 
 AUDIO_RATES = (8000, 192_000)

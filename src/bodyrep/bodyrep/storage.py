@@ -1,5 +1,6 @@
 """A model file: a NumPy .npz of plain arrays with a JSON header. It holds no pickle."""
 
+import itertools
 import json
 import os
 import uuid
@@ -16,6 +17,12 @@ from bodyrep.errors import ModelFileError
 BODY_MODEL, NAMES = "bodyrep-body-model", "bodyrep-names"
 VERSIONS = {BODY_MODEL: 2, NAMES: 1}
 MAX_BYTES = 256 * 2**20  # Unpacked. A full model has under 60 MB.
+
+
+def previous(model: Path) -> Path:
+    """An unused name for a model that something else is about to replace."""
+    names = (model.with_suffix(f".previous{number}.npz") for number in itertools.count(1))
+    return next(name for name in names if not name.exists())
 
 
 def write(path: Path, kind: str, header: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> None:
@@ -37,7 +44,7 @@ def write(path: Path, kind: str, header: Mapping[str, Any], arrays: Mapping[str,
         raise ModelFileError(f"Cannot save the model to {path}: {error.strerror}.") from error
 
 
-def read(path: Path, kind: str) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+def read(path: Path, kind: str = "") -> tuple[dict[str, Any], dict[str, np.ndarray]]:
     try:
         with zipfile.ZipFile(path) as archive:
             size = sum(member.file_size for member in archive.infolist())
@@ -52,7 +59,7 @@ def read(path: Path, kind: str) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
         raise ModelFileError(f"Cannot read the model {path}: {error.strerror or error}.") from error
     except (ValueError, EOFError, MemoryError, RuntimeError, zipfile.BadZipFile, zlib.error) as error:
         raise ModelFileError(f"{path} is damaged, or is no bodyrep model: {error}.") from error
-    if header["format"] != kind:
+    if header["format"] != (kind := kind or header["format"]):
         raise ModelFileError(f"{path} has the format {header['format']}, not {kind}.")
     if header.get("version") not in range(1, VERSIONS[kind] + 1):
         raise ModelFileError(

@@ -1,4 +1,4 @@
-"""Moves the simulated arm, if `enabled`: taps the target, takes or puts away the rake, reaches for a pixel, holds a pose.
+"""Moves the simulated arm, if `enabled`: taps the target, takes or leaves the rake, reaches, and poses.
 
 Takes `posture`, `click`, `sim/pose`, `sim/target`, `sim/rake/wanted` and `sim/rake/state`; calls `recall`; publishes
 `sim/joint_trajectory`, `sim/rake/attach` and `sim/rake/detach`.

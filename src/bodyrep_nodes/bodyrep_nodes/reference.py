@@ -1,12 +1,14 @@
 """Writes docs/settings.md from the settings' declarations."""
 
 from bodyrep.experiments.settings import EXPERIMENTS
+from bodyrep.icub.config import RobotSettings
 from bodyrep.settings import (
+    LearnSettings,
     MapperSettings,
-    VirtualTeacherSettings,
     ModelSettings,
     Settings,
     TouchSettings,
+    VirtualTeacherSettings,
     VisionSettings,
 )
 from bodyrep_nodes import settings
@@ -21,6 +23,10 @@ A number may be written `1` or `1.0`. On a command line, write `camera_width` as
 GROUPS: dict[str, type[Settings]] = {
     "`sim.launch.py`": settings.LaunchSettings,
     "`./run demo`": settings.DemoSettings,
+    "`icub.launch.py`": settings.IcubLaunchSettings,
+    "The YARP bridge's file": RobotSettings,
+    "`./run icub-demo`": settings.IcubDemoSettings,
+    "`bodyrep learn`": LearnSettings,
     "`bodyrep.BodyModel`": ModelSettings,
     "`bodyrep.WordMapper`": MapperSettings,
     **{f"`bodyrep experiment {name}`": kind for name, (kind, _) in EXPERIMENTS.items()},
@@ -35,6 +41,8 @@ GROUPS: dict[str, type[Settings]] = {
     "Node `prober`": settings.ProberSettings,
     "Node `table_scene`": settings.TableSettings,
     "Node `teacher`": settings.TeacherSettings,
+    "Node `yarp_bridge`": settings.YarpSettings,
+    "Node `stand_in_icub`": settings.StandInSettings,
 }
 
 

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from bodyrep.errors import SettingError
 from bodyrep.settings import (
     AUDIO_RATES,
-    RecogniserSettings,
     MethodChoice,
     NamingSettings,
     PostureSettings,
+    RecogniserSettings,
     SchemaSettings,
     Seeded,
     Settings,
+    VirtualTeacherSettings,
     setting,
 )
 from bodyrep.simulation.cases import CASES, Case
@@ -114,9 +115,13 @@ class SimulationSettings(MethodChoice, LessonLength, TableSettings):
 
 
 @dataclass(frozen=True)
-class LaunchSettings(ModelPath, SimulationSettings):
-    gui: bool = setting(True, "Open Gazebo's window, if there is a display.")
+class Listening(Settings):
     microphone: str = setting("", "Listen to this microphone, such as `default`, for names and questions.")
+
+
+@dataclass(frozen=True)
+class LaunchSettings(Listening, ModelPath, SimulationSettings):
+    gui: bool = setting(True, "Open Gazebo's window, if there is a display.")
     rviz: bool = setting(False, "Open RViz with the shipped layout.")
 
     @property
@@ -131,3 +136,34 @@ class DemoSettings(SimulationSettings):
     reach: bool = setting(False, "After learning, click on four pixels, and reach for each.")
     light_point: bool = setting(False, "After learning, sweep a light past the arm in the dark.")
     out: str = setting("", "The folder for the report, the model and the logs; empty for a new one under `out/`.")
+
+
+@dataclass(frozen=True)
+class YarpSettings(Settings):
+    config: str = setting("", "The bridge's YAML file; empty for the shipped `config/icub.yaml`.")
+
+
+@dataclass(frozen=True)
+class IcubLaunchSettings(Listening, ModelPath, YarpSettings):
+    pass
+
+
+@dataclass(frozen=True)
+class Replay(Settings):
+    log: str = setting("", "A yarpdatadumper log of skin events to replay, instead of made-up touches.")
+    speed: float = setting(1.0, "How much faster than real time the touches come.", limits=(0.1, 20))
+
+
+@dataclass(frozen=True)
+class StandInSettings(Replay, YarpSettings, VirtualTeacherSettings):
+    camera_width: int = setting(320, "The test pattern's width; its shape is 4:3.", unit="pixels", limits=(48, 1920))
+    live_stamps: bool = setting(False, "Stamp each message as it is sent, so that a reader can measure its delay.")
+
+
+@dataclass(frozen=True)
+class IcubDemoSettings(Replay, Seeded):
+    named: int = setting(250, "How many made-up touches come with a name.", limits=(1, 100_000))
+    tested: int = setting(100, "How many then come without, to be scored.", limits=(1, 100_000))
+    noise: float = setting(0.0, "The share of those names that are drawn again at random.", limits=(0, 1))
+    private_network: bool = setting(True, "Run in a network namespace, since YARP listens on every interface.")
+    out: str = setting("", "The folder for the report, the names and the logs; empty for a new one under `out/`.")

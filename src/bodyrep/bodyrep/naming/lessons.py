@@ -14,6 +14,7 @@ Hypotheses = dict[str, float]
 
 BRUSHED = 0.25  # A taxel that was pressed for less than this share of the longest is no part of the touch.
 AHEAD = 1.5  # A word before a touch counts as so much farther from it than one after.
+IN_TRANSIT = 0.1  # [s] A word can overtake the contact that it belongs to.
 LATE = 15.0  # [s] A recogniser may take so long.
 STUCK = 60.0  # [s] A longer touch is a faulty patch, or its release was lost.
 MAX_KEPT = 1000
@@ -51,7 +52,7 @@ class Touch:
     def lesson(self) -> Lesson:
         said: Counter[str] = Counter()
         for each in self.unlearned:
-            said.update({text: confidence / len(self.unlearned) for text, confidence in each.items()})  # type: ignore[misc]
+            said.update({text: confidence / len(self.unlearned) for text, confidence in each.items()})
         self.unlearned, self.learned = [], True
         return Lesson(self.patch, self.taxels, dict(said.most_common(MAX_HYPOTHESES)))
 
@@ -59,8 +60,8 @@ class Touch:
 class LessonMaker:
     def __init__(self, window: float) -> None:
         self.latest: Touch | None = None
-        self.unpaired = 0
-        """Utterances that had no touch near them."""
+        self.touches = self.unpaired = 0
+        """The latter counts utterances that had no touch near them."""
         self._window = window
         self._pressed: dict[str, Touch] = {}
         self._touches: deque[Touch] = deque(maxlen=MAX_KEPT)
@@ -83,6 +84,7 @@ class LessonMaker:
         if touch is None:
             touch = begun = self.latest = self._pressed[contact.patch] = Touch(contact.patch, contact.stamp)
             self._touches.append(touch)
+            self.touches += 1
         touch.pressed.update(contact.taxels)
         return begun
 
@@ -97,6 +99,7 @@ class LessonMaker:
             best = min(costs, key=costs.__getitem__, default=None)
             cost = costs[best] if best else math.inf
             settled = cost <= 0 or AHEAD * abs(now - stamp) >= cost or abs(now - stamp) > self._window
+            settled &= self._felt > stamp or abs(now - stamp) > IN_TRANSIT
             if best and cost < math.inf and (settled or hurry):
                 best.take(said)
             elif settled:

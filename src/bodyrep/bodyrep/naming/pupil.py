@@ -23,13 +23,13 @@ class Pupil:
         self.learned = 0
         """How many lessons, since this object was made."""
 
-    def feel(self, contact: Contact) -> tuple[str, float] | None:
+    def feel(self, contact: Contact, naming: bool = True) -> tuple[str, float] | None:
         """At the onset of a touch, its name and the confidence in that, from the touches before it."""
         self.namer.admit(contact.patch, contact.taxels)
         begun = self.lessons.feel(contact)
         if begun or not contact.pressed:
             self.settle(contact.stamp)
-        return self.namer.name(contact.patch, contact.taxels) if begun else None
+        return self.namer.name(contact.patch, contact.taxels) if begun and naming else None
 
     def hear(self, stamp: float, hypotheses: Mapping[str, float]) -> Answer | None:
         """A question is answered, and teaches nothing."""

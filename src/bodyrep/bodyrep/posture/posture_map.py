@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bodyrep.errors import JointError
 from bodyrep import som
+from bodyrep.errors import JointError
 from bodyrep.posture.joints import MAX_JOINTS, MOVED, Joints, JointSpace, distances, vector
 from bodyrep.settings import PostureSettings
 

@@ -74,3 +74,13 @@ def named_homunculus(activations: np.ndarray, namings: Mapping[str, np.ndarray],
     keys = [Patch(color=colour, label=name) for name, colour in zip(names, colours, strict=True)]
     figure.legend(handles=keys, loc="center right", frameon=False)
     return figure
+
+
+def naming_curve(right: Sequence[bool], window: int = 25) -> Figure:
+    figure = new_figure(9, 3)
+    axes = figure.subplots()
+    touches, lately = np.arange(1, len(right) + 1), np.convolve(right, np.ones(window))[: len(right)]
+    axes.plot(touches, 100 * lately / np.minimum(touches, window), color=METHODS["forest"][1])
+    axes.set(xlabel="touches", ylabel=f"named right, % of the last {window}", ylim=(0, 102))
+    axes.grid(alpha=0.25)
+    return figure

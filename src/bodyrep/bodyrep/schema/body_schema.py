@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from bodyrep.errors import BodyrepError, ImageError, JointError, ModelFileError
 from bodyrep import som, storage
+from bodyrep.errors import BodyrepError, ImageError, JointError, ModelFileError
 from bodyrep.posture.joints import Joints, JointSpace, measured
 from bodyrep.posture.posture_map import Codebook
 from bodyrep.schema.events import Event

@@ -91,7 +91,7 @@ class Lesson:
     def _in_view(self, part: str, pose: np.ndarray) -> list[int]:
         scene = self._scene
         pixels = scene.camera.project(np.array([scene.on_skin(spot, pose)[0] for spot in scene.skin]), SIZE)
-        seen = ((pixels > MARGIN) & (pixels < np.subtract(SIZE, MARGIN))).all(axis=1)
+        seen = np.minimum(pixels, SIZE - pixels).min(axis=1) > MARGIN
         return [index for index, spot in enumerate(scene.skin) if spot.part == part and seen[index]]
 
     def _press(self, spot: SkinSpot, first: bool) -> Iterator[Cue]:

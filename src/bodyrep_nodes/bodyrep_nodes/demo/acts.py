@@ -17,9 +17,9 @@ from bodyrep.simulation.scene import Scene
 from bodyrep.simulation.scoring import Exam
 from bodyrep_nodes.demo.watcher import Watcher
 from bodyrep_nodes.settings import DemoSettings
-from bodyrep_nodes.simulation.plan import NodePlan
 from bodyrep_nodes.support import conversions
 from bodyrep_nodes.support.inputs import FRAME_QUEUE
+from bodyrep_nodes.support.node_plan import NodePlan
 
 Waiter = Callable[[Callable[[], bool], float], bool]
 """Runs the graph until the condition holds, or for at most so many seconds."""

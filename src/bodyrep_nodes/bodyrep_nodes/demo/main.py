@@ -5,25 +5,21 @@ import dataclasses
 import json
 import math
 import os
-import sys
-import tempfile
 import time
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import rclpy
-from rclpy.executors import SingleThreadedExecutor
 from rclpy.signals import SignalHandlerOptions
 
-from bodyrep.errors import BodyrepError, SettingError
-from bodyrep.options import add_options, read_options
 from bodyrep.schema.body_schema import BodySchema
 from bodyrep.settings import METHODS, ModelSettings
 from bodyrep_nodes.demo import acts
+from bodyrep_nodes.demo.command import run_demo, set_aside
 from bodyrep_nodes.demo.naming_act import NamingAct
 from bodyrep_nodes.demo.progress import progress_bar
 from bodyrep_nodes.demo.results import Results
+from bodyrep_nodes.demo.spinner import Spinner
 from bodyrep_nodes.demo.watcher import Watcher
 from bodyrep_nodes.executables import StopRequest
 from bodyrep_nodes.settings import DemoSettings
@@ -31,16 +27,11 @@ from bodyrep_nodes.simulation import plan
 from bodyrep_nodes.simulation.assets import load_scene
 from bodyrep_nodes.simulation.isolation import Isolation
 from bodyrep_nodes.simulation.runner import GAZEBO, RunFailed, Runner
-from bodyrep_nodes.support.model_folder import claim, previous
+from bodyrep_nodes.support.node_plan import NodePlan, names_beside
 
-START_PATIENCE = 90.0  # [s]
 FRAME_PATIENCE = 20.0  # [s]
 TOUCH_PATIENCE = 40.0  # [simulated s]
 DRAIN_PATIENCE = 3.0  # [s]
-
-
-class Stopped(Exception):
-    pass
 
 
 class Demo:
@@ -54,7 +45,7 @@ class Demo:
         self._naming: NamingAct | None = None
         self._nodes = plan.graph(self._lit, self._models[settings.method])
         own = next(node for node in self._nodes if node.name == "hebbian_integration")
-        compared = plan.NodePlan(
+        compared = NodePlan(
             "compared_integration",
             own.executable,
             {"method": other, "model": str(self._models[other]), "freeze_after": settings.touches},
@@ -72,8 +63,7 @@ class Demo:
         )
         rclpy.init(args=[], signal_handler_options=SignalHandlerOptions.NO)
         try:
-            self._watcher, self._executor = Watcher(self._learners), SingleThreadedExecutor()
-            self._executor.add_node(self._watcher)
+            self._watcher = Watcher(self._learners)
             with Runner(isolation.environment, self._out / "logs") as self._runner:
                 self._learn()
             self._restarts = self._runner.restarts
@@ -88,33 +78,25 @@ class Demo:
         self._report()
 
     def _start_from_nothing(self) -> None:
+        set_aside(names_beside(self._out / "model.npz"))
         for method, path in self._models.items():
-            with claim(path):
-                if path.exists():
-                    path.replace(previous(path))
-                BodySchema(ModelSettings(method=method)).save(path)
-        with claim(names := plan.names_beside(self._out / "model.npz")):
-            if names.exists():
-                names.replace(previous(names))
-        for stale in ("summary.json", "report.html", "learning.gif"):
-            (self._out / stale).unlink(missing_ok=True)
+            set_aside(path)
+            BodySchema(ModelSettings(method=method)).save(path)
 
-    def _start(self, watcher: Watcher, nodes: list[plan.NodePlan], settings: DemoSettings) -> None:
+    def _start(self, spinner: Spinner, nodes: list[NodePlan], settings: DemoSettings) -> None:
         self._runner.start_nodes(nodes)
         self._runner.start_bridge()
-        # Gazebo starts last, so that even its first frame has someone to take it.
-        if not self._spin_until(lambda: watcher.health.keys() >= self._runner.processes.keys(), START_PATIENCE):
-            silent = ", ".join(self._runner.processes.keys() - watcher.health.keys())
-            raise RunFailed(f"No word from {silent} in {START_PATIENCE:g} s. Is UDP on loopback blocked?")
+        spinner.await_nodes(self._runner.processes)  # So that even Gazebo's first frame has someone to take it.
         self._runner.start_gazebo(settings)
 
     def _learn(self) -> None:
         watcher, goal = self._watcher, self._settings.touches
+        spinner = Spinner(watcher, self._runner, self._stop)
         if self._settings.naming:
-            self._naming = NamingAct(watcher, self._spin_until, load_scene(), self._settings)
-        self._start(watcher, self._nodes, self._lit)
+            self._naming = NamingAct(watcher, spinner.until, load_scene(), self._settings)
+        self._start(spinner, self._nodes, self._lit)
         with progress_bar(goal, "hand") as progress:
-            while not self._spin_until(lambda: min(watcher.touches.values()) >= goal, 0.5):
+            while not spinner.until(lambda: min(watcher.touches.values()) >= goal, 0.5):
                 progress.update(min(watcher.touches.values()) - progress.n)
                 self._check_progress()
             progress.update(goal - progress.n)
@@ -123,9 +105,9 @@ class Demo:
             self._naming.play()
         if self._settings.reach:
             prober = next(node for node in self._nodes if node.name == "prober")
-            self._acts.append(acts.reach(watcher, self._spin_until, prober, load_scene(), self._settings))
+            self._acts.append(acts.reach(watcher, spinner.until, prober, load_scene(), self._settings))
         self._runner.stop(GAZEBO)
-        self._spin_until(
+        spinner.until(
             lambda: time.monotonic() - watcher.frame_arrived > 0.3 and watcher.latest_estimate >= watcher.latest_frame,
             DRAIN_PATIENCE,
         )
@@ -133,23 +115,12 @@ class Demo:
     def _shine(self) -> None:
         """A second, dark world, in which the graph starts from the model that it has just saved."""
         method = self._settings.method
-        self._executor.remove_node(self._watcher)
         self._watcher.destroy_node()  # Or frames would queue up for it.
-        self._executor.add_node(watcher := Watcher({method: self._learners[method]}))
+        watcher = Watcher({method: self._learners[method]})
+        spinner = Spinner(watcher, self._runner, self._stop)
         watcher.saving = False
-        self._start(watcher, plan.graph(self._settings, self._models[method]), self._settings)
-        self._acts.append(acts.light_point(watcher, self._spin_until, load_scene()))
-
-    def _spin_until(self, done: Callable[[], bool], seconds: float) -> bool:
-        deadline, next_check = time.monotonic() + seconds, 0.0
-        while not done() and (now := time.monotonic()) < deadline:
-            if self._stop:
-                raise Stopped
-            if now > next_check:
-                self._runner.check()
-                next_check = now + 0.2
-            self._executor.spin_once(0.1)
-        return done()
+        self._start(spinner, plan.graph(self._settings, self._models[method]), self._settings)
+        self._acts.append(acts.light_point(watcher, spinner.until, load_scene()))
 
     def _check_progress(self) -> None:
         watcher = self._watcher
@@ -203,27 +174,6 @@ class Demo:
         print(f"Frames processed: {facts['frames processed']}. Open {self._out / 'report.html'}")
 
 
-def _output_folder(out: str) -> Path:
-    try:
-        folder = Path(out or "out").expanduser().absolute()
-        folder.mkdir(parents=True, exist_ok=True)
-        return folder if out else Path(tempfile.mkdtemp(prefix=time.strftime("demo-%Y%m%d-%H%M%S-"), dir=folder))
-    except OSError as error:
-        raise SettingError(f"Cannot write results to {folder}: {error.strerror}.") from None
-
-
 def main(stop: StopRequest) -> int:
     parser = argparse.ArgumentParser(prog="./run demo", description=__doc__)
-    add_options(parser, DemoSettings)
-    try:
-        settings = read_options(parser.parse_args(), DemoSettings)
-        out = _output_folder(settings.out)
-        with claim(out / "summary.json"):
-            Demo(settings, out, stop).run()
-    except Stopped:
-        print(f"Stopped. What was learned is in {out / 'model.npz'}", file=sys.stderr)
-        return 128 + stop.signal
-    except BodyrepError as error:
-        print(f"error: {error}", file=sys.stderr)
-        return 1
-    return 0
+    return run_demo(parser, DemoSettings, lambda settings, out: Demo(settings, out, stop).run(), stop)

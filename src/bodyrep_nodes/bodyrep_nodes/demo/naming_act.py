@@ -24,10 +24,10 @@ from bodyrep_nodes.demo.acts import PATIENCE, Act, Waiter
 from bodyrep_nodes.demo.progress import progress_bar
 from bodyrep_nodes.demo.watcher import Watcher
 from bodyrep_nodes.settings import DemoSettings
-from bodyrep_nodes.simulation.plan import names_beside
 from bodyrep_nodes.simulation.runner import RunFailed
 from bodyrep_nodes.support import conversions
 from bodyrep_nodes.support.inputs import LATCHED
+from bodyrep_nodes.support.node_plan import names_beside
 
 NEVER_TAUGHT = "tail"
 POSES = 2
@@ -40,11 +40,11 @@ class NamingAct:
         self._parts = {spot.part: spot for spot in scene.skin}
         self._named: list[msg.TouchName] = []
         self._lesson: dict[str, np.ndarray] = {}
-        self._answers: list[str] = []
+        self._answers: list[String] = []
         self._pictures: list[list[np.ndarray]] = []
         self._seconds = 0.0
         watcher.create_subscription(msg.TouchName, "touch_name", self._named.append, 100)
-        watcher.create_subscription(String, "answer", lambda answer: self._answers.append(answer.data), 10)
+        watcher.create_subscription(String, "answer", self._answers.append, 10)
         self._words = watcher.create_publisher(String, "words", 10)
         self._poses = watcher.create_publisher(JointState, "sim/pose", LATCHED)
 
@@ -119,7 +119,11 @@ class NamingAct:
             scores[name]["touches"] = len(given)
             scores[name]["named_right_percent"] = 100 * given[1:].count(name) / max(len(given) - 1, 1)
         shares = ", ".join(f"{name} {score['on_link_percent']:.0f}%" for name, score in scores.items())
-        summary = {"parts": scores, "unknown_word_answer": self._answers[-1], "wall_seconds": round(self._seconds, 1)}
+        summary = {
+            "parts": scores,
+            "unknown_word_answer": self._answers[-1].data,
+            "wall_seconds": round(self._seconds, 1),
+        }
         lesson = (
             "A teacher posed the arm, pressed its skin and said a sentence with the part's name. The captions are "
             "what the robot called each touch before it heard the teacher."

@@ -11,17 +11,16 @@ from pathlib import Path
 import numpy as np
 from bodyrep_msgs import msg
 from bodyrep_msgs.srv import ModelFile
-from diagnostic_msgs.msg import DiagnosticArray
-from rclpy.node import Node
 from rclpy.task import Future
 from sensor_msgs.msg import CameraInfo, Image
 
 from bodyrep.posture.joints import Joints
 from bodyrep.schema.body_schema import BodySchema
 from bodyrep.schema.field import Field
-from bodyrep_nodes.simulation.plan import NodePlan
+from bodyrep_nodes.demo.health import HealthWatcher
 from bodyrep_nodes.support import conversions
 from bodyrep_nodes.support.inputs import FRAME_QUEUE, POSTURE_QUEUE
+from bodyrep_nodes.support.node_plan import NodePlan
 from bodyrep_nodes.support.stamp_join import StampJoin
 
 CLIP = 70  # frames kept from the start, and again from the end
@@ -39,12 +38,10 @@ class Moment:
     fields: dict[str, Field | None]
 
 
-class Watcher(Node):
+class Watcher(HealthWatcher):
     def __init__(self, learners: Mapping[str, NodePlan]) -> None:
         """`learners` holds each method's integration node, the graph's own first."""
         super().__init__("demo")
-        self.health: dict[str, str] = {}
-        self.facts: dict[str, dict[str, str]] = {}
         self.touches = dict.fromkeys(learners, 0)
         self.checkpoints: dict[str, list[BodySchema]] = {method: [] for method in learners}
         self.opening: list[Moment] = []
@@ -61,7 +58,6 @@ class Watcher(Node):
         self._tool: msg.Tool | None = None
         self._join = StampJoin(1 + len(learners), self._on_moment)
         self._savers = {method: self.create_client(ModelFile, f"{node.name}/save") for method, node in learners.items()}
-        self.create_subscription(DiagnosticArray, "/diagnostics", self._on_health, 50)
         self.create_subscription(CameraInfo, "camera/camera_info", self._on_frame, FRAME_QUEUE)
         self.create_subscription(Image, "camera/image_raw", self._on_image, FRAME_QUEUE)
         self.create_subscription(msg.Posture, "posture", self._on_posture, POSTURE_QUEUE)
@@ -77,15 +73,6 @@ class Watcher(Node):
     @property
     def size(self) -> tuple[int, int]:
         return self.opening[0].rgb.shape[1], self.opening[0].rgb.shape[0]
-
-    @property
-    def troubles(self) -> str:
-        return "".join(f"\n  {name}: {text}" for name, text in self.health.items() if text != "OK")
-
-    def _on_health(self, message: DiagnosticArray) -> None:
-        for status in message.status:
-            name = status.name.lstrip("/")
-            self.health[name], self.facts[name] = status.message, {pair.key: pair.value for pair in status.values}
 
     def _on_frame(self, message: CameraInfo | Image) -> None:
         stamp, self.frame_arrived = conversions.stamp_from_ros(message.header), time.monotonic()

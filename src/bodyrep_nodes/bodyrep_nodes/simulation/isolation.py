@@ -5,7 +5,7 @@ import socket
 import uuid
 
 from bodyrep.errors import SettingError
-from bodyrep_nodes.simulation.assets import asset
+from bodyrep_nodes.support.assets import asset
 
 DOMAINS = range(77, 102)  # Higher ones use ports that Linux hands out to anyone.
 

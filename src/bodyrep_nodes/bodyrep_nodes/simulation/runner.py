@@ -17,7 +17,8 @@ from bodyrep.errors import BodyrepError
 from bodyrep_nodes.executables import GAVE_UP
 from bodyrep_nodes.settings import SimulationSettings
 from bodyrep_nodes.simulation import plan
-from bodyrep_nodes.simulation.assets import asset
+from bodyrep_nodes.support.assets import asset
+from bodyrep_nodes.support.node_plan import NodePlan, tied_to_parent
 
 GAZEBO = "gazebo"
 MAX_RESTARTS = 5
@@ -48,17 +49,19 @@ class Runner:
         self.stop(*self.processes)
         self._scratch.cleanup()
 
-    def start_nodes(self, nodes: Iterable[plan.NodePlan]) -> None:
+    def start_nodes(self, nodes: Iterable[NodePlan]) -> None:
         executables = Path(get_package_prefix("bodyrep_nodes"), "lib/bodyrep_nodes")
         for node in nodes:
             arguments = node.arguments(Path(self._scratch.name))
-            self._start(node.name, [*plan.tied_to_parent("TERM"), str(executables / node.executable), *arguments])
+            self.start(
+                node.name, [*tied_to_parent("TERM"), *node.interpreter, str(executables / node.executable), *arguments]
+            )
 
     def start_bridge(self) -> None:
-        self.start_nodes([plan.NodePlan("gz_bridge", "gz_bridge", {"config_file": str(asset(plan.BRIDGE_FILE))})])
+        self.start_nodes([NodePlan("gz_bridge", "gz_bridge", {"config_file": str(asset(plan.BRIDGE_FILE))})])
 
     def start_gazebo(self, settings: SimulationSettings) -> None:
-        self._start(GAZEBO, plan.gazebo_command(plan.write_world(settings, Path(self._scratch.name))))
+        self.start(GAZEBO, plan.gazebo_command(plan.write_world(settings, Path(self._scratch.name))))
 
     def check(self) -> None:
         """Call this often. It raises `RunFailed`, with the cause, when the run cannot go on."""
@@ -72,7 +75,7 @@ class Runner:
                 gazebo = f"\n{self.last_words(GAZEBO)}" if name == "table_scene" and GAZEBO in self.processes else ""
                 raise RunFailed(f"The node {name} {ending}. {self.last_words(name)}{gazebo}")
             self.restarts.append(name)
-            self._start(name, self._commands[name])
+            self.start(name, self._commands[name])
 
     def stop(self, *names: str) -> None:
         stopping = {name: self.processes.pop(name) for name in names}
@@ -94,7 +97,7 @@ class Runner:
         errors = [line for line in lines if re.search(r"\berr(or)?\b", line, re.IGNORECASE)]
         return "\n  ".join([f"Its log is {path}", *(line[:400] for line in errors[:4] or lines[-4:])])
 
-    def _start(self, name: str, command: list[str]) -> None:
+    def start(self, name: str, command: list[str]) -> None:
         with (self._logs / f"{name}.log").open("a" if name in self._commands else "w") as log:
             # In a session of its own, so that Ctrl-C reaches only us, and we choose the order of stopping.
             self.processes[name] = subprocess.Popen(

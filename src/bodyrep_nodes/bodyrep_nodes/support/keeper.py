@@ -7,7 +7,8 @@ from typing import Generic, Protocol, TypeVar
 from bodyrep_msgs.srv import ModelFile
 from std_srvs.srv import Trigger
 
-from bodyrep_nodes.support.model_folder import ModelFolder, models_home, previous
+from bodyrep.storage import previous
+from bodyrep_nodes.support.model_folder import ModelFolder, models_home
 from bodyrep_nodes.support.node import BodyrepNode
 
 

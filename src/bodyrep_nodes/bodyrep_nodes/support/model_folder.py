@@ -1,7 +1,6 @@
-"""The folder in which the integration node keeps its model."""
+"""The folder in which a node keeps its model."""
 
 import fcntl
-import itertools
 import os
 import re
 from pathlib import Path
@@ -12,12 +11,6 @@ from bodyrep.errors import ModelFileError
 
 def models_home() -> Path:
     return Path(os.environ.get("ROS_HOME") or "~/.ros").expanduser() / "bodyrep"
-
-
-def previous(model: Path) -> Path:
-    """An unused name for a model that something else is about to replace."""
-    names = (model.with_suffix(f".previous{number}.npz") for number in itertools.count(1))
-    return next(name for name in names if not name.exists())
 
 
 def claim(path: Path) -> IO[str]:

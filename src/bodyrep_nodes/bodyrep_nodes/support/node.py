@@ -14,6 +14,7 @@ from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 from rclpy.parameter import Parameter
 from rclpy.signals import SignalHandlerOptions
+from rclpy.timer import Timer
 
 from bodyrep.errors import BodyrepError
 from bodyrep.settings import Settings
@@ -40,7 +41,7 @@ class BodyrepNode(Node, Generic[S]):
         self.add_on_set_parameters_callback(self._on_parameters)
         self.inputs: list[Input] = []
         self.started = time.monotonic()
-        self._bad_messages = 0
+        self.bad_messages = 0
         self._troubled = False
         self._complaint, self._complained = "", -COMPLAINT_LASTS
         self._diagnostics = self.create_publisher(DiagnosticArray, "/diagnostics", 10)
@@ -79,16 +80,16 @@ class BodyrepNode(Node, Generic[S]):
     def facts(self) -> dict[str, object]:
         return {}
 
-    def every(self, seconds: float, action: Callable[[], None]) -> None:
+    def every(self, seconds: float, action: Callable[[], None]) -> Timer:
         """On the steady clock, which runs even when simulated time does not."""
-        self.create_timer(seconds, action, clock=STEADY)
+        return self.create_timer(seconds, action, clock=STEADY)
 
     def listen(self, kind: type, topic: str, handle: Callable[[Any], None], **options: Any) -> Input:
         def receive(message: Any) -> None:
             try:
                 handle(message)
             except BodyrepError as error:
-                self._bad_messages += 1
+                self.bad_messages += 1
                 self.complain(f"Dropped a message on {source.topic}: {error}")
 
         source = Input(self, kind, topic, receive, **options)
@@ -151,7 +152,7 @@ class BodyrepNode(Node, Generic[S]):
         if complaint or (trouble and self._troubled and now - self.started > START_UP_GRACE):
             self.get_logger().warning(trouble, throttle_duration_sec=COMPLAINT_LASTS, throttle_time_source_type=STEADY)
         self._troubled = bool(trouble)  # Once is not worth a log line: at shutdown, every input goes.
-        facts = {"bad messages": self._bad_messages, **self.facts()}
+        facts = {"bad messages": self.bad_messages, **self.facts()}
         status = DiagnosticStatus(
             level=DiagnosticStatus.WARN if trouble else DiagnosticStatus.OK,
             name=self.get_fully_qualified_name(),

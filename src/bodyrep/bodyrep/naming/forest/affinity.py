@@ -83,8 +83,8 @@ class Affinity:
             pairs = (pool @ links @ pool.T).tocoo()
             strengths = np.where(pairs.row == pairs.col, -1, pairs.data)
             best = np.maximum.reduceat(strengths, np.searchsorted(pairs.row, np.arange(count)))
-            closest = np.empty(count, int)
-            closest[pairs.row[chosen]] = pairs.col[chosen := strengths == best[pairs.row]]
+            closest, chosen = np.empty(count, int), strengths == best[pairs.row]
+            closest[pairs.row[chosen]] = pairs.col[chosen]
             joining = np.argsort(-best, kind="stable")[: count - int(0.9 * wanted)]
             joins = sparse.csr_array((np.ones(len(joining)), (joining, closest[joining])), (count, count))
             atoms = connected_components(joins, directed=False)[1][atoms]

@@ -1,7 +1,7 @@
 """Finds the names in sentences: it drops filler, and keeps together the words that belong together."""
 
 import itertools
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 
 from scipy.special import kl_div
@@ -28,9 +28,9 @@ class Lexicon:
     def __init__(self, heard: Mapping[Phrase, float], local: Collection[str]) -> None:
         """`heard` says how often each phrase was. `local` words are heard in one place more than elsewhere."""
         self._local, self._total = set(local), sum(heard.values())
-        self._uses: Counter[str] = Counter()
-        self._links: Counter[Phrase] = Counter()
-        beside: Counter[str] = Counter()
+        self._uses: dict[str, float] = defaultdict(float)
+        self._links: dict[Phrase, float] = defaultdict(float)
+        beside: dict[str, float] = defaultdict(float)
         for phrase, count in heard.items():
             words = set(phrase) - FUNCTION_WORDS
             for word in words:
@@ -48,7 +48,7 @@ class Lexicon:
         self._chatty = chatter > CHATTY * self._total
         self._as_spoken = labels and not self._filler
         self._glued = set(self._glue())
-        self._ending: Counter[str] = Counter()
+        self._ending: dict[str, float] = defaultdict(float)
         for phrase, count in heard.items():
             for run in self._runs(phrase):
                 self._ending[run[-1]] += count
@@ -67,7 +67,7 @@ class Lexicon:
     def _glue(self) -> Iterator[Phrase]:
         """Links in which one word is next to a name far more often than to other words, as "ring" is to "finger"."""
         for own, other in ((0, -1), (-1, 0)):
-            linked: Counter[str] = Counter()
+            linked: dict[str, float] = defaultdict(float)
             for link, count in self._links.items():
                 linked[link[own]] += count
             for link, count in self._links.items():

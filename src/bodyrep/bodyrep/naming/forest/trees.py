@@ -3,6 +3,7 @@
 A node keeps its parent's state or draws a new one.
 """
 
+import itertools
 from collections.abc import Sequence
 
 import numpy as np
@@ -30,7 +31,7 @@ class Trees:
         bounds = np.searchsorted(depths[by_depth], np.arange(1, depths.max(initial=0) + 2)).tolist()
         self._levels = [
             (slice(leaves + start, leaves + end), np.ascontiguousarray(self._children[:, start:end]))
-            for start, end in zip(bounds, bounds[1:], strict=False)
+            for start, end in itertools.pairwise(bounds)
         ]
         self.tree = np.append(np.repeat(np.arange(self.count), self.atoms), tree[by_depth])
         """Each node's."""
@@ -50,8 +51,8 @@ class Trees:
         sums = np.pad(values[self._order].cumsum(axis=1), ((0, 0), (1, 0), (0, 0)))
         return sums[self.tree, self._end] - sums[self.tree, self._first]
 
-    def leaks(self, ties: Sequence[np.ndarray]) -> np.ndarray:
-        """For each node, the share of its atoms' ties that lead out of it. `ties` has an (atoms, atoms) for each tree."""
+    def leaks(self, ties: np.ndarray) -> np.ndarray:
+        """For each node, the share of its atoms' ties that lead out of it. `ties` is (trees, atoms, atoms)."""
         ordered = np.array([each[order][:, order] for each, order in zip(ties, self._order, strict=True)])
         sums = np.pad(ordered.cumsum(axis=1).cumsum(axis=2), ((0, 0), (1, 0), (1, 0)))
         tree, first, end = self.tree, self._first, self._end

@@ -1,0 +1,1 @@
+"""What an iCub's ports carry, and what that means. Nothing here imports YARP."""

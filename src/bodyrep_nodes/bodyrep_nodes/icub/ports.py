@@ -1,0 +1,265 @@
+"""YARP ports that open, connect and register again by themselves, whichever of their peers restarts."""
+
+import ctypes
+import os
+import socket
+import threading
+import time
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from bodyrep.errors import BodyrepError
+from bodyrep.icub.bottles import excerpt, parse_bottle
+
+os.environ.setdefault("YARP_QUIET", "1")  # Or it logs every attempt to connect.
+try:
+    import yarp
+except ModuleNotFoundError:
+    yarp = None
+
+CHECK_PERIOD = 0.5  # [s]
+SILENCE = 3.0  # [s]
+TIMEOUT = 2.0  # [s]
+COMPLAINT_LASTS = 10.0  # [s]
+MAX_BACKLOG = {"Bottle": 1000, "ImageRgb": 30}  # messages; older ones are then dropped
+
+
+class Port:
+    """`peer` is the port to stay connected with. Whoever reads a port without one must connect to it."""
+
+    def __init__(self, name: str, peer: str = "", kind: str = "Bottle") -> None:
+        self.name, self.peer, self.kind = name, peer, kind
+        self.is_open = False
+        self._port = getattr(yarp, f"BufferedPort{kind}")()
+        self._trouble = ""
+
+    @property
+    def connected(self) -> bool:
+        return self.is_open and bool(self._port.getInputCount() + self._port.getOutputCount())
+
+    @property
+    def trouble(self) -> str:
+        return self._trouble
+
+    def tend(self) -> None:
+        """Call this often, while the name server answers."""
+        if not (self.is_open or self._open()):
+            return
+        if not yarp.Network.queryName(self.name).isValid():  # A restarted server has forgotten it.
+            yarp.Network.registerContact(self._port.where())
+        self._trouble = ""
+        if self.peer and not self.connected:
+            style = _style()
+            if not (yarp.Network.exists(self.peer, style) and yarp.Network.connect(*self._ends, style)):
+                self._trouble = f"{self.peer} is missing."
+
+    def close(self) -> None:
+        if self.is_open:
+            self.is_open = False
+            self._port.interrupt()
+            self._port.close()
+
+    @property
+    def _ends(self) -> tuple[str, str]:
+        return self.name, self.peer
+
+    def _open(self) -> bool:
+        if yarp.Network.exists(self.name, _style()):
+            self._trouble = f"Another program has {self.name}."
+            return False
+        yarp.Network.unregisterName(self.name)
+        # A restarted server hands out sockets that are still in use.
+        self.is_open = self._port.open(self.name) or self._port.open(yarp.Contact(self.name, "tcp", "", free_socket()))
+        self._trouble = "" if self.is_open else f"{self.name} cannot be opened."
+        return self.is_open
+
+
+class Reader(Port):
+    """Hands each message, with its envelope's time or None, to `handle` in a thread of its own."""
+
+    def __init__(
+        self,
+        name: str,
+        peer: str,
+        handle: Callable[[Any, float | None], None],
+        kind: str = "Bottle",
+        steady: bool = True,
+    ) -> None:
+        super().__init__(name, peer, kind)
+        self.received = self.bad = self.dropped = 0
+        self._handle, self._steady = handle, steady
+        self._heard = time.monotonic()
+        self._complaint, self._complained = "", -COMPLAINT_LASTS
+        self._port.setStrict()
+        self._thread = threading.Thread(target=self._read, daemon=True)
+
+    @property
+    def trouble(self) -> str:
+        now = time.monotonic()
+        if now - self._complained < COMPLAINT_LASTS:
+            return self._complaint
+        silent = self._steady and self.connected and self.silent_for > SILENCE
+        return self._trouble or f"{self.peer} is connected, but silent." * silent
+
+    @property
+    def silent_for(self) -> float:
+        return time.monotonic() - self._heard
+
+    def tend(self) -> None:
+        was_connected = self.connected
+        super().tend()
+        if self.connected and not was_connected:
+            self._heard = time.monotonic()
+        if self.is_open and self._thread.ident is None:
+            self._thread.start()
+
+    def close(self) -> None:
+        if self.is_open:
+            self.is_open = False
+            self._port.interrupt()
+            if self._thread.ident:
+                self._thread.join(TIMEOUT)
+            self._port.close()
+
+    @property
+    def _ends(self) -> tuple[str, str]:
+        return self.peer, self.name
+
+    def _read(self) -> None:
+        while (message := self._port.read(True)) is not None and self.is_open:
+            self._heard, envelope = time.monotonic(), yarp.Stamp()
+            if self._port.getPendingReads() > MAX_BACKLOG[self.kind]:
+                self.dropped += 1
+                continue
+            stamped = self._port.getEnvelope(envelope) and envelope.isValid() and 0 < envelope.getTime() < 2**31
+            try:
+                self._handle(message, envelope.getTime() if stamped else None)
+                self.received += 1
+            except BodyrepError as error:
+                self.bad += 1
+                self._complaint, self._complained = f"Dropped a message from {self.peer}: {error}", self._heard
+
+
+class Writer(Port):
+    def __init__(self, name: str, peer: str = "", kind: str = "Bottle") -> None:
+        super().__init__(name, peer, kind)
+        self._count = 0
+
+    def write(self, fill: Callable[[Any], object], stamp: float, waiting: bool = True) -> bool:
+        """`fill` is given the message to fill in. Without `waiting`, a busy reader misses it."""
+        if not self.connected:
+            return False
+        if waiting:  # The envelope belongs to the port, so the message before must have gone.
+            self._port.waitForWrite()
+        fill(self._port.prepare())
+        self._count += 1
+        self._port.setEnvelope(yarp.Stamp(self._count, stamp))
+        self._port.write(waiting)
+        return True
+
+
+class Switchboard:
+    """Tends ports in a thread of its own, since a name server that hangs blocks whoever asks it."""
+
+    def __init__(self) -> None:
+        if yarp is None:
+            raise BodyrepError(
+                "This Python has no YARP. Install its bindings, or use `./run icub-demo`; see docs/icub.md."
+            )
+        yarp.Network.init()
+        self.ports: list[Port] = []
+        self._server_trouble = ""
+        self._stopping = threading.Event()
+        self._thread = threading.Thread(target=self._tend, daemon=True)
+
+    @property
+    def troubles(self) -> list[str]:
+        troubles = [port.trouble for port in self.ports if port.trouble]
+        if self._server_trouble:
+            waiting = ", ".join(port.peer for port in self.ports if port.peer and not port.connected)
+            troubles.insert(0, self._server_trouble + f" Not connected: {waiting}." * bool(waiting))
+        return troubles
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def stop(self) -> None:
+        self._stopping.set()
+        self._thread.join(TIMEOUT)
+        for port in self.ports:
+            port.close()
+
+    def _tend(self) -> None:
+        while not self._stopping.is_set():
+            server = yarp.Network.getNameServerContact()
+            if not server.isValid():  # checkNetwork says yes then.
+                self._server_trouble = (
+                    "No YARP name server is set. Run `yarp detect --write`, or `yarp conf HOST PORT`."
+                )
+            elif not yarp.Network.checkNetwork(TIMEOUT):
+                self._server_trouble = f"The YARP name server at {server.getHost()}:{server.getPort()} does not answer."
+            else:
+                self._server_trouble = ""
+                for port in self.ports:
+                    port.tend()
+            self._stopping.wait(CHECK_PERIOD)
+
+
+def _style() -> Any:
+    style = yarp.ContactStyle()
+    style.quiet, style.timeout, style.carrier = True, TIMEOUT, "tcp"
+    return style
+
+
+def free_socket() -> int:
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def items_of(bottle: Any) -> list[Any]:
+    return parse_bottle(bottle.toString().encode("utf-8", "replace").decode())
+
+
+def numbers_of(bottle: Any) -> np.ndarray:
+    """A Vector is read as a Bottle, since a Vector port drops anything else without a word."""
+    vector = yarp.Vector()
+    if bottle.size() and yarp.Portable.copyPortable(bottle, vector):
+        return np.frombuffer(ctypes.string_at(int(vector.data()), 8 * vector.size()))
+    if not all(isinstance(item, int | float) for item in items_of(bottle)):
+        raise BodyrepError(f"It is no vector of numbers, but {excerpt(bottle.toString())}.")
+    return np.array(items_of(bottle), float)
+
+
+def bytes_of(image: Any) -> bytes:
+    """With the padding of its rows. YARP's setExternal is not safe from Python."""
+    return ctypes.string_at(int(image.getRawImage()), image.getRawImageSize()) if image.getRawImageSize() else b""
+
+
+def with_numbers(values: np.ndarray) -> Callable[[Any], None]:
+    def fill(vector: Any) -> None:
+        vector.resize(len(values))
+        ctypes.memmove(int(vector.data()), values.astype(float).tobytes(), 8 * len(values))
+
+    return fill
+
+
+def with_pixels(rgb: np.ndarray) -> Callable[[Any], None]:
+    def fill(image: Any) -> None:
+        image.resize(rgb.shape[1], rgb.shape[0])
+        rows = np.pad(rgb.reshape(len(rgb), -1), ((0, 0), (0, image.getRowSize() - rgb[0].size)))
+        ctypes.memmove(int(image.getRawImage()), rows.ctypes.data, rows.size)
+
+    return fill
+
+
+def with_sentence(text: str, *score: float) -> Callable[[Any], None]:
+    def fill(bottle: Any) -> None:
+        bottle.clear()
+        bottle.addString(text)
+        for each in score:
+            bottle.addFloat64(each)
+
+    return fill
