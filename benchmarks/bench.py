@@ -9,15 +9,21 @@ os.environ["LP_NUM_THREADS"] = "0"
 
 import graph_timing  # noqa: E402
 import library_timing  # noqa: E402
+import naming_timing  # noqa: E402
+import yarp_timing  # noqa: E402
 
 BENCHMARKS = {
     "saliency": library_timing.saliency,
     "posture-map": library_timing.posture_map,
     "model": library_timing.model,
     "graph": graph_timing.graph,
+    "naming": naming_timing.naming,
+    "naming-graph": naming_timing.naming_graph,
     "long-run": library_timing.long_run,
+    "yarp-restarts": yarp_timing.restarts,
+    "yarp-load": yarp_timing.load,
 }
-SLOW = ("long-run",)
+SLOW = ("long-run", "yarp-load")
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="./run bench", description=__doc__)

@@ -89,7 +89,7 @@ class DrawnArm:
                 touched = ["hand"] if index >= FRAMES_PER_REACH - 1 else []
                 yield (self.stamp, self.draw(angles, self.points(goal)[-1]), self.joints(angles), touched)
 
-    def pokes(self, poses, colour, still=True):
+    def pokes(self, poses, colour, still=True, astray=False):
         """At each posture, a finger comes in from the frame's edge and presses each limb in turn."""
         for _ in range(poses):
             *moving, (_, _, joints, _) = self.frames(1)
@@ -97,6 +97,7 @@ class DrawnArm:
             for limb, part in enumerate(LIMBS):
                 start, end = self.points(self.angles)[limb : limb + 2]
                 spot, turn = start + self.rng.uniform(0.3, 0.7) * (end - start), self.rng.uniform(-2.6, -0.5)
+                spot = self.rng.uniform(0, self.size) if astray else spot
                 away = np.array([np.cos(turn), np.sin(turn)])
                 for gap in (400, 400, 90, 30, 0, 0, 30, 90, 400):
                     self.angles = self.angles + (0 if still else 0.03)

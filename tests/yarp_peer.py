@@ -51,12 +51,6 @@ def read(name):
     return bottle.toString(), [first.get(index).getCode() for index in range(first.size())] if first else []
 
 
-def names():
-    reply = yarp.Bottle()
-    yarp.Network.writeToNameServer(yarp.Bottle("bot list"), reply, yarp.ContactStyle())
-    return [reply.get(index).asList().find("name").asString() for index in range(1, reply.size())]
-
-
 for line in sys.stdin:
     command, *arguments = json.loads(line)
     print(json.dumps(globals()[command](*arguments)), flush=True)

@@ -61,6 +61,7 @@ def peer(server, graph, root):
             return json.loads(process.stdout.readline())
 
         yield call
+        process.kill()
 
 
 def configured(tmp_path, text):
@@ -134,7 +135,8 @@ def test_every_port_is_carried_exactly_and_trouble_is_named(server, graph, peer,
     graph.until(lambda: all(read.get(name) or read.update({name: peer("read", name)}) for name in ("/iSpeak", "/tool")))
     assert read["/iSpeak"][0] == '"My x is here."'
     assert read["/tool"] == [ENTRY.replace("17", "1"), [LIST + INT32, *[LIST + FLOAT64] * 5, LIST + INT32, FLOAT64]]
-    written = {name for name in peer("names") if name.startswith("/bodyrep/") and not name.endswith(":i")}
+    listed = subprocess.check_output([yarp_program("yarp"), "name", "list"], text=True, timeout=30).split()
+    written = {name for name in listed if name.startswith("/bodyrep/") and not name.endswith(":i")}
     assert written == {"/bodyrep/speech:o", "/bodyrep/virtual_contacts:o"} and not graph.runner.restarts
 
 
@@ -151,7 +153,8 @@ def test_data_flows_again_after_each_kill_and_nothing_learned_is_lost(server, gr
     for victim in ("stand_in_icub", BRIDGE, "yarpserver", "stand_in_icub", BRIDGE):
         graph.runner.processes[victim].kill()
         graph.runner.processes[victim].wait()
-        graph.until(lambda stopped=time.monotonic(): time.monotonic() > stopped + 0.2)
+        drained = time.monotonic() + 0.2
+        graph.until(lambda drained=drained: time.monotonic() > drained)
         before, heard = learned(), len(contacts)
         graph.until(lambda heard=heard: sum(bool(each.taxels) for each in contacts[heard:]) > 3, seconds=30)
         graph.until(lambda before=before: learned() > before + 3)

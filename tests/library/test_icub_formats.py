@@ -68,13 +68,13 @@ def test_nothing_that_a_shell_reads_is_spoken():
 def test_raw_skin_ignores_drift_noise_thermal_pads_and_unused_slots():
     skin, rng, touched = RawSkin("right_forearm", 7), np.random.default_rng(0), []
     for sample in range(3000):
-        values = np.round(240 - sample / 100 + rng.normal(0, 1.5, 384))
+        values = np.round(240 - sample / 200 + rng.uniform(-2, 2, 384))
         values[[6, 10]], values[200:] = 255 - sample // 20, 0
-        values[[3, 4]] -= 30 * (2000 <= sample < 2500)
+        values[[3, 4]] -= 30 * (2000 <= sample < 2200)
         values[20] -= 40 * (sample < 60)  # pressed during calibration
-        values[30] -= 30 * (sample == 400)
+        values[31] -= 30 * (sample == 400)
         touched += [(sample, contact.taxels) for contact in skin.read(0.0, values)]
-    assert touched == [(400, (30,)), (401, ()), *((sample, (3, 4)) for sample in range(2000, 2500)), (2500, ())]
+    assert touched == [(400, (31,)), (401, ()), *((sample, (3, 4)) for sample in range(2000, 2200)), (2200, ())]
 
 
 def test_compensated_skin_uses_all_of_a_fingertip_but_not_the_palms_thermal_pads():

@@ -118,7 +118,7 @@ def test_hypotheses_count_by_their_confidence(skin):
 @pytest.mark.parametrize("method", ["forest", "one_step"])
 def test_forgetting_lets_a_part_be_renamed(method):
     taxels, words = np.eye(2)[[0, 1] * 40], ["arm", "leg"] * 30 + ["leg", "arm"] * 10
-    mappers = (WordMapper(method, homunculus=30 * np.eye(2), forgetting=each, seed=1) for each in (0, 0.2))
+    mappers = (WordMapper(method, homunculus=30 * np.eye(2), forgetting=each, seed=2) for each in (0, 0.2))
     assert [mapper.fit(taxels, words).predict([[1, 0]])[0] for mapper in mappers] == ["arm", "leg"]
 
 

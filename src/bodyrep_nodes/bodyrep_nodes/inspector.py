@@ -51,7 +51,7 @@ class InspectorNode(BodyrepNode[InspectorSettings]):
         self.listen(msg.Tool, "tool", self._on_tool, wanted=watched(self._field))
         self.listen(msg.Attention, "attention", self._on_attention, wanted=watched(self._responses))
         self.listen(msg.Percept, "percept", self._on_percept, wanted=watched(self._salience))
-        self.listen(msg.Codebook, "codebook", self._on_codebook, latched=True)
+        self.listen(msg.Codebook, "codebook", self._on_codebook, wanted=watched(self._map), latched=True)
         self.listen(msg.Posture, "posture", self._on_posture, wanted=watched(self._map))
         self.listen(msg.Place, "place", self._on_place, wanted=watched(self._place, self._skin))
         self.listen(msg.Skin, "skin", self._on_skin, wanted=watched(self._place, self._skin), latched=True)

@@ -50,8 +50,9 @@ class StandInNode(BodyrepNode[StandInSettings]):
         self._state, self._sent, self._cycles, self._frames = "waiting for the bridge", 0, 0, 0
         self._stopping = threading.Event()
         self._threads = [threading.Thread(target=job, daemon=True) for job in (self._play, self._film)]
+        self._until = math.inf
         self._failure: BodyrepError | None = None
-        self.every(0.2, self._raise_a_failure)
+        self.every(0.2, self._oversee)
         self._board.start()
         for thread in self._threads:
             thread.start()
@@ -66,9 +67,16 @@ class StandInNode(BodyrepNode[StandInSettings]):
         return " ".join(self._board.troubles)
 
     def facts(self) -> dict[str, object]:
-        return {"state": self._state, "contacts": self._sent, "cycles": self._cycles, "frames": self._frames}
+        return {
+            "state": "stopped" if self._stopping.is_set() else self._state,
+            "contacts": self._sent,
+            "cycles": self._cycles,
+            "frames": self._frames,
+        }
 
-    def _raise_a_failure(self) -> None:
+    def _oversee(self) -> None:
+        if time.time() > self._until:
+            self._stopping.set()
         if self._failure:
             raise self._failure
 
@@ -79,12 +87,13 @@ class StandInNode(BodyrepNode[StandInSettings]):
         while not all(port.connected for port in self._board.ports):
             if self._stopping.wait(0.1):
                 return False
-        return not self._stopping.wait(2 * ports.CHECK_PERIOD)
+        return not self._stopping.wait(ports.CHECK_PERIOD)
 
     def _play(self) -> None:
         if not self._all_connected():
             return
         self._state, settings, now = "playing", self.settings, time.time()
+        self._until = now + (settings.lasting or math.inf)
         at_rest = icub_signals.REST_CYCLES * ("raw" in self._config.skin.values())
         if settings.log:
             script = icub_script.replayed(Path(settings.log).expanduser())

@@ -1,6 +1,7 @@
 """What happens to the stand-in iCub, cycle by cycle: it is touched and told the names, and is then questioned."""
 
 import dataclasses
+import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +12,6 @@ from bodyrep.icub.skin_events import SkinEvents, events_text
 from bodyrep.settings import VirtualTeacherSettings
 from bodyrep.simulation.virtual_teacher import VirtualTeacher
 from bodyrep.touch.contact import Contact
-from bodyrep.touch.layout import SkinLayout
 
 PERIOD = 0.02  # [s] The skinManager's.
 QUESTIONS = ("where is my forearm?", "what did I touch?", "where is my tail?")
@@ -62,18 +62,9 @@ def replayed(log: Path) -> Iterator[Cycle]:
 
 
 def _with_questions(cycles: Iterator[Cycle]) -> Iterator[Cycle]:
-    stamp, latest = 0.0, None
+    stamp = 0.0
     for cycle in cycles:
         yield cycle
-        stamp, latest = cycle.stamp, cycle if cycle.truths else latest
-    if latest is None:
-        raise BodyrepError("The stand-in iCub was never touched.")
-    again = [(0, contact) for contact in latest.contacts if contact.patch == latest.truths[-1][0]]
-    for question in QUESTIONS:
-        for step in range(QUESTION_GAP):
-            stamp += PERIOD
-            if question.startswith("what") and step == 1:
-                contacts = tuple(dataclasses.replace(contact, stamp=stamp) for _, contact in again)
-                yield Cycle(stamp, events_text(again, SkinLayout()), contacts)
-            else:
-                yield Cycle(stamp, sentences=(question,) * (step == QUESTION_GAP // 2))
+        stamp = cycle.stamp
+    for question, step in itertools.product(QUESTIONS, range(1, QUESTION_GAP + 1)):
+        yield Cycle(stamp := stamp + PERIOD, sentences=(question,) * (step == QUESTION_GAP))

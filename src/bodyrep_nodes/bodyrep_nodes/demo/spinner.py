@@ -17,7 +17,7 @@ class Stopped(Exception):
 
 
 class Spinner:
-    def __init__(self, watcher: HealthWatcher, runner: Runner, stop: StopRequest) -> None:
+    def __init__(self, watcher: HealthWatcher, runner: Runner, stop: StopRequest | None = None) -> None:
         self._watcher, self._runner, self._stop = watcher, runner, stop
         self._executor = SingleThreadedExecutor()
         self._executor.add_node(watcher)

@@ -50,7 +50,7 @@ class Port:
         if not yarp.Network.queryName(self.name).isValid():  # A restarted server has forgotten it.
             yarp.Network.registerContact(self._port.where())
         self._trouble = ""
-        if self.peer and not self.connected:
+        if self.peer and not (self.connected and self._alive()):
             style = _style()
             if not (yarp.Network.exists(self.peer, style) and yarp.Network.connect(*self._ends, style)):
                 self._trouble = f"{self.peer} is missing."
@@ -64,6 +64,10 @@ class Port:
     @property
     def _ends(self) -> tuple[str, str]:
         return self.name, self.peer
+
+    def _alive(self) -> bool:
+        """Whether a connection that seems to be there still works."""
+        return True
 
     def _open(self) -> bool:
         if yarp.Network.exists(self.name, _style()):
@@ -127,6 +131,10 @@ class Reader(Port):
     def _ends(self) -> tuple[str, str]:
         return self.peer, self.name
 
+    def _alive(self) -> bool:
+        """A peer that lost its power has not closed the connection."""
+        return not self._steady or self.silent_for < SILENCE
+
     def _read(self) -> None:
         while (message := self._port.read(True)) is not None and self.is_open:
             self._heard, envelope = time.monotonic(), yarp.Stamp()
@@ -158,6 +166,15 @@ class Writer(Port):
         self._port.setEnvelope(yarp.Stamp(self._count, stamp))
         self._port.write(waiting)
         return True
+
+    def _alive(self) -> bool:
+        """A writer would learn of its reader's death only by losing a message, so ask the reader for its inputs."""
+        style, inputs = _style(), yarp.Bottle()
+        style.admin = True
+        yarp.Network.write(yarp.Network.queryName(self.peer), yarp.Bottle("[list] [in]"), inputs, style)
+        if not (alive := self.name in items_of(inputs)) and yarp.Network.queryName(self.peer).isValid():
+            yarp.Network.disconnect(self.name, self.peer, True)
+        return alive
 
 
 class Switchboard:

@@ -40,7 +40,9 @@ class Regions:
     def coverage(self, words: np.ndarray) -> np.ndarray:
         """For each atom, the probability that any of `words` covers it."""
         implied = self.beliefs[:, 1:] @ self.implies[self.distinct][:, words].any(axis=1)
-        return np.maximum(implied, self.umbrellas[:, words].max(axis=1, initial=0))
+        umbrella = self.umbrellas[:, words].max(axis=1, initial=0)
+        elsewhere = np.append(False, 2 * umbrella @ self.beliefs[:, 1:] < self.beliefs[:, 1:].sum(axis=0))
+        return np.maximum(implied, umbrella * (self.beliefs @ ~elsewhere))
 
     @property
     def homes(self) -> np.ndarray:

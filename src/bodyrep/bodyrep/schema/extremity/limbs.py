@@ -13,17 +13,17 @@ from bodyrep.schema.extremity.silhouette import Look, closed, standing_out, with
 from bodyrep.schema.learner import Arrays
 
 POSTURES, FEWEST_POSTURES = 160, 5
-ELSEWHERE = 0.35  # [rad]
+ELSEWHERE = 0.25  # [rad]
 LATELY = 21  # postures, from which the bare scene is worked out
 MEDIAN_OF = 21
 STALE = 6  # postures
 
 # In pixels of the reduced frame.
 GAPS = 5
-THINNEST = 3  # Half a limb's width. What is thinner is the fringe of a shadow.
+THINNEST = 2  # Half a limb's width. What is thinner is the fringe of a shadow.
 AT_THE_BODY = 8
 LIMB = 14  # A point is moved at most so far towards a limb's middle,
-RELUCTANCE = 0.6  # and only while that leads so steeply inwards.
+RELUCTANCE = 0.5  # and only while that leads so steeply inwards.
 
 _STEPS = np.argwhere(np.ones((LIMB + 1,) * 2)) * 2 - LIMB
 _LENGTHS = np.hypot(*_STEPS.T)
