@@ -47,9 +47,11 @@ def _bridged(config: dict[str, Any], **script: Any) -> Iterator[tuple[HealthWatc
         with Runner(isolation.environment | server.environment, Path(folder)) as runner:
             runner.start(SERVER, server.command)
             given = {"config": str(file)}
-            runner.start_nodes([NodePlan(BRIDGE, BRIDGE, given), NodePlan(ROBOT, ROBOT, given | script)])
-            node = HealthWatcher("benchmark")
-            yield node, runner, Spinner(node, runner)
+            runner.start_nodes([NodePlan(BRIDGE, BRIDGE, given)])
+            spinner = Spinner(node := HealthWatcher("benchmark"), runner)
+            spinner.await_nodes([BRIDGE])
+            runner.start_nodes([NodePlan(ROBOT, ROBOT, given | script)])
+            yield node, runner, spinner
         rclpy.shutdown()
 
 
@@ -79,7 +81,7 @@ def load() -> Iterator[str]:
         node.create_subscription(msg.Contact, "contact", on_contact, 1000)
         node.create_subscription(JointState, "joint_states", on_joints, 1000)
         node.create_subscription(Image, "image", on_image, 100)
-        spinner.until(lambda: counts["contacts"] > 0, PATIENCE)
+        spinner.until(lambda: counts["contacts"] > 0 and ROBOT in node.facts, PATIENCE)
         bridge = psutil.Process(runner.processes[BRIDGE].pid)
         bridge.cpu_percent()
         spinner.until(lambda: node.facts[ROBOT]["state"] == "stopped", SECONDS + PATIENCE)
@@ -88,7 +90,7 @@ def load() -> Iterator[str]:
         sent = {name: int(node.facts[ROBOT][name]) for name in ("cycles", "frames", "contacts")}
         read = [int(count) for port, count in node.facts[BRIDGE].items() if "/skin/" in port]
     yield f"seven raw skin ports and three of joints at 50 Hz, and a {WIDTH}-pixel camera at 30 Hz, for {SECONDS:g} s:"
-    yield f"  cycles: {sent['cycles']} sent; each skin port read {min(read)} to {max(read)}, each of joints {counts['head']}"
+    yield f"  cycles: {sent['cycles']} sent; {min(read)} to {max(read)} read of skin, and {counts['head']} of joints"
     yield f"  contacts: {counts['contacts']} of {sent['contacts']}; frames: {len(delays['camera'])} of {sent['frames']}"
     yield f"  frames or joint messages that were not exact: {counts['inexact']}; the bridge took {share:.0f}% of a core"
     for kind, times in delays.items():
@@ -99,17 +101,15 @@ def load() -> Iterator[str]:
 
 def restarts() -> Iterator[str]:
     with _bridged({"joints": [], "camera": "none"}, duration=60, live_stamps=True) as (node, runner, spinner):
-        stamps = [0.0]
-        node.create_subscription(
-            msg.Contact, "contact", lambda each: stamps.append(conversions.stamp_from_ros(each.header)), 10
-        )
-        spinner.until(lambda: len(stamps) > 1, PATIENCE)
+        felt: list[msg.Contact] = []
+        node.create_subscription(msg.Contact, "contact", felt.append, 10)
+        spinner.until(lambda: bool(felt), PATIENCE)
         gaps: dict[str, list[float]] = defaultdict(list)
         for _, victim in itertools.product(range(3), (ROBOT, BRIDGE, SERVER)):
             runner.processes[victim].kill()
             runner.processes[victim].wait()
             killed = time.time()
-            spinner.until(lambda: stamps[-1] > killed, PATIENCE)  # noqa: B023
+            spinner.until(lambda: conversions.stamp_from_ros(felt[-1].header) > killed, PATIENCE)  # noqa: B023
             gaps[victim].append(time.time() - killed)
     for victim, times in gaps.items():
         yield f"from killing {victim} to new contacts, with its start-up: {max(times):.1f} s at worst"

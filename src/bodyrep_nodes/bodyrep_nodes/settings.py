@@ -158,6 +158,7 @@ class Replay(Settings):
 class StandInSettings(Replay, YarpSettings, VirtualTeacherSettings):
     camera_width: int = setting(320, "The test pattern's width; its shape is 4:3.", unit="pixels", limits=(48, 1920))
     lasting: float = setting(0.0, "Fall silent after so long; 0 never does.", unit="s", limits=(0, 10**6))
+    scored: bool = setting(False, "Begin only once something listens to the true contacts and names.")
     live_stamps: bool = setting(False, "Stamp each message as it is sent, so that a reader can measure its delay.")
 
 

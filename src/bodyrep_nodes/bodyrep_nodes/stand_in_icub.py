@@ -84,7 +84,10 @@ class StandInNode(BodyrepNode[StandInSettings]):
         self._spoken.publish(String(data=bottle.get(0).asString()))
 
     def _all_connected(self) -> bool:
-        while not all(port.connected for port in self._board.ports):
+        truths = (self._true_contacts, self._true_names, self._spoken) * self.settings.scored
+        while not (
+            all(port.connected for port in self._board.ports) and all(each.get_subscription_count() for each in truths)
+        ):
             if self._stopping.wait(0.1):
                 return False
         return not self._stopping.wait(ports.CHECK_PERIOD)

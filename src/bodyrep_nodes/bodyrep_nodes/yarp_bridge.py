@@ -57,7 +57,7 @@ class YarpBridgeNode(BodyrepNode[YarpSettings]):
                 )
                 self._read_skin(f"{patch}_skin", functools.partial(_read_vector, skin))
         for part in config.settings.joints:
-            self._read(f"{part}_joints", functools.partial(self._on_joints, part))
+            self._read(f"{part}_joints", functools.partial(self._on_joints, part, JointState()))
         self._read("camera", self._on_image, kind="ImageRgb")
         self._read("text", self._on_text, steady=False)
 
@@ -113,18 +113,19 @@ class YarpBridgeNode(BodyrepNode[YarpSettings]):
             if self._readers[purpose].silent_for > LOST:
                 self._feel(purpose, Contact(stamp, patch))
 
-    def _on_joints(self, part: str, bottle: Any, stamp: float | None) -> None:
-        joints, header = (
-            joints_in_radians(part, ports.numbers_of(bottle).tolist()),
-            conversions.stamp_to_ros(stamp or self.now()),
-        )
-        self._joints.publish(JointState(header=header, name=list(joints), position=array.array("d", joints.values())))
+    def _on_joints(self, part: str, state: JointState, bottle: Any, stamp: float | None) -> None:
+        """`state` is used again and again, since building one takes as long as all the rest."""
+        joints = joints_in_radians(part, ports.numbers_of(bottle).tolist())
+        if state.name != list(joints):
+            state.name = list(joints)
+        state.header, state.position = conversions.stamp_to_ros(stamp or self.now()), array.array("d", joints.values())
+        self._joints.publish(state)
 
     def _on_image(self, image: Any, stamp: float | None) -> None:
         check_size(image.width(), image.height())
         if self._images.get_subscription_count():
             shape = {"width": image.width(), "height": image.height(), "step": image.getRowSize()}
-            header, pixels = conversions.stamp_to_ros(stamp or self.now()), array.array("B", ports.bytes_of(image))
+            header, pixels = conversions.stamp_to_ros(stamp or self.now()), ports.bytes_of(image)
             self._images.publish(Image(header=header, encoding="rgb8", data=pixels, **shape))
 
     def _on_text(self, bottle: Any, stamp: float | None) -> None:

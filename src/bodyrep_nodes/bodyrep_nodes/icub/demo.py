@@ -78,12 +78,13 @@ class IcubDemo:
         nodes = plan.graph(self._config, self._out / "model.npz")
         runner.start_nodes(nodes)
         spinner.await_nodes([node.name for node in nodes])
+        spinner.until(lambda: "Nothing publishes" not in watcher.health["linguistic_mapping"], PATIENCE)
         script: dict[str, object] = {
             "log": str(Path(settings.log).expanduser().absolute()) if settings.log else "",
             "config": str(self._config),
         }
         script |= {name: getattr(settings, name) for name in ("seed", "noise", "speed", "named")}
-        script |= {"touches": settings.named + settings.tested, "duration": 0.04, "pause": 0.02}
+        script |= {"touches": settings.named + settings.tested, "duration": 0.04, "pause": 0.02, "scored": True}
         runner.start_nodes([NodePlan("stand_in_icub", "stand_in_icub", script)])
         truths, spoken = self._heard["sim/true_name"], self._heard["sim/spoken"]
 

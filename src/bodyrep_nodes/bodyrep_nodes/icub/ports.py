@@ -1,5 +1,6 @@
 """YARP ports that open, connect and register again by themselves, whichever of their peers restarts."""
 
+import array
 import ctypes
 import os
 import socket
@@ -43,11 +44,11 @@ class Port:
     def trouble(self) -> str:
         return self._trouble
 
-    def tend(self) -> None:
-        """Call this often, while the name server answers."""
+    def tend(self, forgotten: bool) -> None:
+        """Call this often, while the name server answers. `forgotten` if it has restarted, and lost all names."""
         if not (self.is_open or self._open()):
             return
-        if not yarp.Network.queryName(self.name).isValid():  # A restarted server has forgotten it.
+        if forgotten:
             yarp.Network.registerContact(self._port.where())
         self._trouble = ""
         if self.peer and not (self.connected and self._alive()):
@@ -111,9 +112,9 @@ class Reader(Port):
     def silent_for(self) -> float:
         return time.monotonic() - self._heard
 
-    def tend(self) -> None:
+    def tend(self, forgotten: bool) -> None:
         was_connected = self.connected
-        super().tend()
+        super().tend(forgotten)
         if self.connected and not was_connected:
             self._heard = time.monotonic()
         if self.is_open and self._thread.ident is None:
@@ -219,8 +220,10 @@ class Switchboard:
                 self._server_trouble = f"The YARP name server at {server.getHost()}:{server.getPort()} does not answer."
             else:
                 self._server_trouble = ""
+                opened = [port.name for port in self.ports if port.is_open]
+                forgotten = bool(opened) and not yarp.Network.queryName(opened[0]).isValid()
                 for port in self.ports:
-                    port.tend()
+                    port.tend(forgotten)
             self._stopping.wait(CHECK_PERIOD)
 
 
@@ -250,9 +253,11 @@ def numbers_of(bottle: Any) -> np.ndarray:
     return np.array(items_of(bottle), float)
 
 
-def bytes_of(image: Any) -> bytes:
+def bytes_of(image: Any) -> array.array:
     """With the padding of its rows. YARP's setExternal is not safe from Python."""
-    return ctypes.string_at(int(image.getRawImage()), image.getRawImageSize()) if image.getRawImageSize() else b""
+    pixels = array.array("B")
+    pixels.frombytes((ctypes.c_char * image.getRawImageSize()).from_address(int(image.getRawImage())))
+    return pixels
 
 
 def with_numbers(values: np.ndarray) -> Callable[[Any], None]:
