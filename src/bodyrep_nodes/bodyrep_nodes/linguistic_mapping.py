@@ -110,6 +110,7 @@ class LinguisticNode(BodyrepNode[LinguisticSettings]):
             if answer.place:
                 self._asked, self._place = answer.place.name, (self._pupil.learned, answer.place)
                 self._places.publish(self._in_image(answer.place))
+                self._show_skin(wanted=True)
 
     def _where(self, request: Where.Request, response: Where.Response) -> str:
         if not request.name.strip():
@@ -148,8 +149,8 @@ class LinguisticNode(BodyrepNode[LinguisticSettings]):
             header=header, name=place.name, known=bool(skin), confidence=place.confidence, skin=skin, fields=fields
         )
 
-    def _show_skin(self) -> None:
-        if self._shown != self._pupil.learned and self._skin.get_subscription_count():
+    def _show_skin(self, wanted: bool = False) -> None:
+        if self._shown != self._pupil.learned and (wanted or self._skin.get_subscription_count()):
             self._shown, skin = self._pupil.learned, self._pupil.namer.named_skin()
             patches, taxels, names = zip(*skin, strict=True) if skin else ((), (), ())
             header = conversions.stamp_to_ros(self._time())

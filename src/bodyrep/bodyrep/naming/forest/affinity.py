@@ -11,7 +11,7 @@ from bodyrep.touch.layout import SkinLayout
 FEWEST_ATOMS, TAXELS_IN_AN_ATOM = 160, 12
 SAME_PATCH, SAME_MODULE = 0.1, 0.5
 NEAR = 0.02  # [m]
-IN_ORDER, ORDER_REACH = 0.2, 40  # The affinity of taxels that are numbered alike, and over how many numbers.
+IN_ORDER, ORDER_REACH = 0.5, 80  # The affinity of taxels that are numbered alike, and over how many numbers.
 LAST_RESORT = 1e-9
 
 

@@ -19,7 +19,7 @@ from bodyrep.settings import MapperSettings
 from bodyrep.touch.layout import SkinLayout
 
 TREES = (4, 4)  # For each of the affinity's two guesses,
-DOUBTS = (0.0, 6.0)  # and how much counts against it, in nats.
+DOUBTS = (0.0, 3.0)  # and how much counts against it, in nats.
 GROWTH = 1.1  # The trees and the lexicon are made again when their counts have grown by this factor.
 MAX_PHRASES = 200_000
 MAX_NAMES = 128
@@ -75,6 +75,7 @@ class ForestLearner(WordLearner):
         self._together = sparse.csr_array((width, width))
         self._unpaired: list[sparse.csr_array] = []
         self._touches = 0
+        self._felt = np.zeros(width)
         self._phrases: dict[Phrase, int] = {}
         self._votes = sparse.csr_array((0, width))
         self._utterances = 0
@@ -87,6 +88,8 @@ class ForestLearner(WordLearner):
         if len(self._phrases) + sum(phrase not in self._phrases for phrase in samples.phrases) > MAX_PHRASES:
             raise SpeechError(f"A mapper takes at most {MAX_PHRASES} different utterances.")
         self._touches += samples.pressed.shape[0]
+        shares = spread(samples.pressed)
+        self._felt += shares.sum(axis=0)
         self._unpaired.append(samples.pressed)
         if len(self._unpaired) > 100:
             self._count_pairs()
@@ -102,7 +105,7 @@ class ForestLearner(WordLearner):
             (said.data * gains[said.row], (rows[said.col], said.row)), (len(self._phrases), len(gains))
         )
         self._votes.resize((len(self._phrases), self._votes.shape[1]))
-        self._votes = self._votes * (1 - self._settings.forgetting) ** count + new @ spread(samples.pressed)
+        self._votes = self._votes * (1 - self._settings.forgetting) ** count + new @ shares
         self._utterances += count
 
     def atlas(self) -> Atlas:
@@ -119,7 +122,8 @@ class ForestLearner(WordLearner):
         # Of "index" and "index finger", the whole name is to stand for both.
         uses = dict(zip([names[index] for index in kept], heard.counts.sum(axis=0)[kept].tolist(), strict=True))
         kept = kept[np.argsort([_is_part(name, uses) for name in uses], kind="stable")]
-        return _ForestAtlas(skin, [names[index] for index in kept], skin.surveyor.survey(heard[kept], homes[kept]))
+        regions = skin.surveyor.survey(heard[kept], homes[kept], self._felt @ skin.atoms)
+        return _ForestAtlas(skin, [names[index] for index in kept], regions)
 
     def _count_pairs(self) -> None:
         """Equal touches are many, so each is multiplied out only once."""

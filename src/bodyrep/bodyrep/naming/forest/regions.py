@@ -18,10 +18,11 @@ SHARPNESS = 3
 LEAST_CHANGE = 0.003
 LIKELY_BORDER = 0.4
 
-TEMPER = 5.0  # No tree is quite right, so the likeliest must not drown the others.
+TEMPER = 10.0  # No tree is quite right, so the likeliest must not drown the others.
 ROUNDS = 2
 NAMELESS = 0.05  # How likely no name is, against any one name;
 UNSPOKEN = 3.0  # and so much more where nothing has been said.
+LEFT_OUT = 6  # words that were due
 INSIDE = np.array([0.85, 0.15])  # Before any evidence: outside a name's extent, or inside.
 NEARLY_LOCAL = -1.5  # [nats]
 
@@ -63,14 +64,18 @@ class Surveyor:
         shapes = [np.maximum(trees.remoteness**power, 1 / (1 + (leaks / leak) ** SHARPNESS)) for power, leak in BORDERS]
         self._changes = np.minimum(LEAST_CHANGE + np.column_stack(shapes), 1)
 
-    def survey(self, heard: Mentions, homes: Homes) -> Regions:
-        """Of synonyms, the one that comes first in `heard` stands for the rest."""
+    def survey(self, heard: Mentions, homes: Homes, felt: np.ndarray) -> Regions:
+        """Of synonyms, the one that comes first in `heard` stands for the rest. `felt` counts each atom's touches."""
         trees, evidence = self._trees, heard.evidence(homes.mentions, homes.touches)
         regions = self._related(heard, evidence, np.flatnonzero(homes.surprise > NEARLY_LOCAL))
-        unnamed = NAMELESS + UNSPOKEN * np.exp(-trees.inside(heard.touches[:, None]))
+        spoken = trees.inside(heard.touches[:, None])
+        unnamed = NAMELESS + UNSPOKEN * np.exp(-spoken)
+        # Skin that is often touched and never spoken of has been left out, and does not share its neighbours' name.
+        due = trees.inside(felt[:, None]) * heard.touches.sum() / felt.sum()
+        changes = np.maximum(self._changes, -np.expm1(-np.square(due / LEFT_OUT)) * (spoken < due / 50))
         prior = _prior(unnamed, np.ones((len(unnamed), len(regions.distinct))))
-        likelihoods, _ = trees.infer(regions.states(evidence), self._changes, prior, beliefs=False)
-        change = np.take_along_axis(self._changes, likelihoods.argmax(axis=1)[trees.tree, None], axis=1)
+        likelihoods, _ = trees.infer(regions.states(evidence), changes, prior, beliefs=False)
+        change = np.take_along_axis(changes, likelihoods.argmax(axis=1)[trees.tree, None], axis=1)
         for _ in range(ROUNDS):
             regions = dataclasses.replace(regions, beliefs=self._beliefs(regions.states(evidence), change, prior)[:, 0])
             evidence = heard.evidence_given(regions.homes)

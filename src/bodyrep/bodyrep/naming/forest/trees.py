@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.cluster.hierarchy import leaves_list, linkage
 
-JITTER = 0.25  # of log affinity
+JITTER = 0.2  # of log affinity
 UNRELATED = 1e-5
 
 
