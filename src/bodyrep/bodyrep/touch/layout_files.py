@@ -2,6 +2,7 @@
 
 import csv
 import dataclasses
+import difflib
 import math
 import os
 import re
@@ -112,8 +113,10 @@ def _header(lines: list[str]) -> tuple[int, str, list[str]]:
         for delimiter in ",;\t|":
             names = [name.strip().lower() for name in next(csv.reader([text], delimiter=delimiter), [])]
             if "taxel" in names:
-                if odd := [name for name in names if name and (name not in COLUMNS or names.count(name) > 1)]:
-                    raise SkinError(f"the column {odd[0]!r} is unknown or repeated; they are {', '.join(COLUMNS)}")
+                for name in names:
+                    mistyped = name not in COLUMNS and difflib.get_close_matches(name, COLUMNS, cutoff=0.7)
+                    if mistyped or (name in COLUMNS and names.count(name) > 1):
+                        raise SkinError(f"the column {name!r} is unknown or repeated; they are {', '.join(COLUMNS)}")
                 return index, delimiter, names
     raise SkinError("it has neither an iCub's [calibration] line, nor a header with the column 'taxel'")
 
