@@ -80,6 +80,32 @@ def test_one_word_covers_both_arms(skin, rng, sides_said):
     assert mapper.score(taxels[large], (sided if sides_said else touches.parts)[large]) > 0.97
 
 
+@pytest.mark.parametrize(
+    ("words", "names"),
+    [
+        (["हथेली", "ฝ่ามือ", "Épaule"], ["हथेली", "ฝ่ามือ", "épaule"]),
+        (["pad A", "pad B", "pad I"], ["pad a", "pad b", "pad i"]),
+        (
+            ["here is the upper arm, great stuff", "not your knee, your hip", "this is not your hip"],
+            ["upper arm", "hip", ""],
+        ),
+    ],
+)
+def test_names_come_out_as_they_were_meant(words, names):
+    taxels = np.tile(np.kron(np.eye(3), np.ones(4)), (20, 1))
+    said = [text.replace(", great stuff", "") if turn % 2 else text for turn in range(20) for text in words]
+    assert WordMapper().fit(taxels, said).predict(taxels[:3]).tolist() == names
+
+
+@pytest.mark.parametrize("touches", [3, 5])
+def test_two_names_on_one_patch_are_no_synonyms_after_a_few_touches(skin, touches):
+    many, coarse = skin.touch(500), np.where(np.isin(skin.parts, HAND[:5]), "fingers", skin.parts)
+    words = coarse[many.taxels.argmax(axis=1)]
+    few = np.concatenate([np.flatnonzero(words == word)[:touches] for word in np.unique(words)])
+    mapper = WordMapper(layout="paper").fit(many.taxels[few], words[few])
+    assert not mapper.synonyms_ and mapper.score(many.taxels[few], words[few]) > 0.85
+
+
 def test_what_was_never_touched_or_never_named_is_not_known(skin):
     touches = skin.touch(1000)
     touches = touches[touches.parts != "thumb"]

@@ -46,7 +46,7 @@ def learn(recordings: Sequence[Path], settings: NamingSettings, out: Path) -> No
     facts = {name.replace("_", " "): str(summary[name]) for name in ("contacts", "touches", "touches_with_words")}
     try:
         if (names := out / "names.npz").exists():
-            names.replace(previous(names))
+            print(f"What was learned before is in {names.replace(previous(names))}")
         namer.save(names)
         write_page(out / "report.html", "What my parts are called", facts, [skin_section(namer.named_skin())])
         (out / "summary.json").write_text(json.dumps(summary, indent=1) + "\n")

@@ -12,7 +12,7 @@ from bodyrep.naming.atlas import Atlas, WordLearner
 from bodyrep.naming.forest.learner import ForestLearner
 from bodyrep.naming.published import PublishedLearner
 from bodyrep.naming.samples import Samples, pressed_taxels
-from bodyrep.naming.words import phrase_of
+from bodyrep.naming.words import phrase_of, text_of
 from bodyrep.settings import MapperSettings
 from bodyrep.threads import on_one_thread
 from bodyrep.touch.homunculus import checked_homunculus, load_homunculus
@@ -69,7 +69,8 @@ class WordMapper(ClassifierMixin, BaseEstimator):
         self._start(Samples.checked(taxels, words)).atlas()
         return self
 
-    def partial_fit(self, taxels: Any, words: Any) -> Self:
+    def partial_fit(self, taxels: Any, words: Any, classes: Any = None) -> Self:
+        """`classes` is scikit-learn's custom, and is not needed."""
         samples = Samples.checked(taxels, words)
         if hasattr(self, "knowledge_"):
             self._check_width(samples.pressed.shape[1])
@@ -97,6 +98,10 @@ class WordMapper(ClassifierMixin, BaseEstimator):
             return np.ones((pressed.shape[0], len(self.classes_)))
         return atlas.probabilities(pressed)
 
+    def score(self, taxels: Any, names: Any, sample_weight: Any = None) -> float:
+        """The share that is named right, whatever the names' case."""
+        return super().score(taxels, [text_of(phrase_of(name)) for name in names], sample_weight)
+
     def taxels_of(self, name: str) -> np.ndarray:
         """The indices of the taxels that `name` covers; none if it is not known."""
         return np.flatnonzero(self.coverage(name) > 0.5)
@@ -112,7 +117,7 @@ class WordMapper(ClassifierMixin, BaseEstimator):
     def classes_(self) -> np.ndarray:
         """The empty text, and then the names that were considered."""
         atlas = self._atlas()
-        return np.array(["", *map(" ".join, atlas.names if atlas else [])])
+        return np.array(["", *map(text_of, atlas.names if atlas else [])])
 
     @property
     def names_(self) -> list[str]:
@@ -123,7 +128,7 @@ class WordMapper(ClassifierMixin, BaseEstimator):
     def synonyms_(self) -> list[list[str]]:
         """Groups of names for the same skin. `predict` gives the first of each."""
         atlas = self._atlas()
-        return [list(map(" ".join, group)) for group in atlas.synonyms()] if atlas else []
+        return [list(map(text_of, group)) for group in atlas.synonyms()] if atlas else []
 
     def _atlas(self) -> Atlas | None:
         check_is_fitted(self, "knowledge_")

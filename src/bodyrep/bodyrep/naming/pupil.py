@@ -7,7 +7,7 @@ from bodyrep.naming.lessons import LessonMaker
 from bodyrep.naming.namer import Namer, Place
 from bodyrep.naming.questions import Question, it_is_here, you_touched
 from bodyrep.naming.samples import checked_hypotheses
-from bodyrep.naming.words import phrase_of
+from bodyrep.naming.words import phrase_of, text_of
 from bodyrep.touch.contact import Contact
 
 
@@ -48,7 +48,7 @@ class Pupil:
 
     def where(self, name: str, now: float) -> Answer:
         self.settle(now, hurry=True)
-        place = self.namer.place(" ".join(phrase_of(name)))
+        place = self.namer.place(text_of(phrase_of(name)))
         return Answer(it_is_here(place.name, {patch: len(taxels) for patch, taxels in place.skin.items()}), place)
 
     def settle(self, now: float, hurry: bool = False) -> None:

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from bodyrep.naming.words import phrase_of
+from bodyrep.naming.words import phrase_of, text_of
 
 UNKNOWN = "I don't know."
 
@@ -18,7 +18,7 @@ class Question:
 
     @classmethod
     def in_text(cls, text: str) -> "Question | None":
-        plain = " ".join(phrase_of(text))
+        plain = text_of(phrase_of(text))
         if _WHAT.search(plain):
             return cls("")
         found = _WHERE.search(plain)

@@ -10,7 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from bodyrep.errors import SkinError, SpeechError
-from bodyrep.naming.words import Phrase, phrase_of
+from bodyrep.naming.words import Phrase, affirmed, phrase_of
 from bodyrep.touch.layout import MAX_TAXELS
 
 FAINT = 0.2  # of a sample's highest pressure; less is noise
@@ -41,7 +41,7 @@ class Samples:
             (row, phrases.setdefault(phrase, len(phrases)), confidence)
             for key, row in distinct.items()
             for text, confidence in ([(key, 1.0)] if isinstance(key, str) else key)
-            if confidence and (phrase := phrase_of(text))
+            if confidence and (phrase := affirmed(phrase_of(text)))
         ]
         rows, columns, confidences = np.reshape(votes, (-1, 3)).T
         said = sparse.csr_array((confidences, (rows.astype(int), columns.astype(int))), (len(distinct), len(phrases)))

@@ -72,7 +72,7 @@ def named_homunculus(activations: np.ndarray, namings: Mapping[str, np.ndarray],
         axes.set(title=METHODS.get(method, (method,))[0], aspect="equal", xlim=(-1, 24.5), ylim=(6, -1))
         axes.set_axis_off()
     keys = [Patch(color=colour, label=name) for name, colour in zip(names, colours, strict=True)]
-    figure.legend(handles=keys, loc="outside center right", frameon=False)
+    figure.legend(handles=keys, loc="outside right center", frameon=False)
     return figure
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.signal import resample_poly
 
 from bodyrep.errors import SettingError, SpeechError
-from bodyrep.naming.words import phrase_of
+from bodyrep.naming.words import phrase_of, text_of
 from bodyrep.settings import RecogniserSettings
 from bodyrep.speech.denoising import denoised
 
@@ -82,7 +82,7 @@ class Recogniser:
         self._decoder.add_word(free, " ".join(phones), False)
 
     def _phrases(self, texts: Sequence[str]) -> list[str]:
-        phrases = [phrase_of(text.replace("_", " ")) for text in texts]
+        phrases = [text_of(phrase_of(text.replace("_", " "))).split() for text in texts]
         if unknown := [word for phrase in phrases for word in phrase or [""] if not self._decoder.lookup_word(word)]:
             raise SettingError(
                 f"The dictionary has no {unknown[0]!r}. Add it to 'pronunciations', as 'icub=AY K AH B'."

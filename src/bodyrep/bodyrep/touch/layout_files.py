@@ -28,8 +28,8 @@ def read_layout(sources: Source | Iterable[Source]) -> SkinLayout:
 
 def read_taxels(sources: Source | Iterable[Source]) -> list[Taxel]:
     """Each source is `paper`, a file, or `patch=file`, which gives the file's taxels to that patch."""
-    listed = [sources] if isinstance(sources, str | os.PathLike) else sources
-    return [taxel for source in listed for taxel in _read(os.fspath(source))]
+    listed = [sources] if isinstance(sources, str) or not isinstance(sources, Iterable) else sources
+    return [taxel for source in listed for taxel in _read(str(source))]
 
 
 def _read(source: str) -> list[Taxel]:

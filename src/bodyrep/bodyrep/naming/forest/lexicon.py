@@ -42,6 +42,8 @@ class Lexicon:
         suspects = {word for word in usual - self._local if beside[word] > BESIDE_NAMES * self._uses[word]}
         labels = sum(count for phrase, count in heard.items() if _is_label(phrase)) > ALWAYS * self._total
         labels &= len(heard) <= 2 * len(self._uses)
+        if labels:  # "Pad" in "pad B" and "pad C".
+            suspects = {word for word in suspects if self._uses[word] < ALWAYS * self._total}
         self._filler = {word for word in suspects if self._uses[word] >= (AMONG_LABELS if labels else AMONG_SENTENCES)}
         self._content = usual - suspects
         chatter = sum(count for phrase, count in heard.items() if not self._filler.isdisjoint(phrase))
@@ -55,7 +57,7 @@ class Lexicon:
 
     def names_in(self, phrase: Phrase) -> set[Phrase]:
         if FUNCTION_WORDS.issuperset(phrase):  # Such as the label "A".
-            return {phrase} if self._local.issuperset(phrase) else set()
+            return {phrase} if len(phrase) == 1 and phrase[0] in self._local else set()
         if self._as_spoken and _is_label(phrase):
             return {phrase}
         names = set()

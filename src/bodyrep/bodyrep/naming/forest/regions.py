@@ -97,7 +97,8 @@ class Surveyor:
                 states = np.stack([np.zeros_like(extents[:, local]), evidence[:, local]], axis=2)
                 extents[:, local] = self._beliefs(states, self._changes[:, 1:2], INSIDE[None, None])[..., 1]
                 evidence = heard.evidence_given(extents)
-            implies[np.ix_(local, local)] = inclusions(heard[local], extents[:, local])
+            under = self._trees.inside(heard.counts[:, local])
+            implies[np.ix_(local, local)] = inclusions(heard[local], extents[:, local], under)
         distinct = np.unique((implies & implies.T).argmax(axis=1))
         return Regions(distinct, implies, extents * (implies & ~implies.T).any(axis=0), np.empty(0))
 
