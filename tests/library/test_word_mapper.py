@@ -3,7 +3,7 @@ import pickle
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
@@ -100,7 +100,7 @@ def test_names_come_out_as_they_were_meant(words, names):
 @pytest.mark.parametrize("touches", [3, 5])
 def test_two_names_on_one_patch_are_no_synonyms_after_a_few_touches(skin, touches):
     many, coarse = skin.touch(500), np.where(np.isin(skin.parts, HAND[:5]), "fingers", skin.parts)
-    words = coarse[many.taxels.argmax(axis=1)]
+    words = coarse[many.taxels.toarray().argmax(axis=1)]
     few = np.concatenate([np.flatnonzero(words == word)[:touches] for word in np.unique(words)])
     mapper = WordMapper(layout="paper").fit(many.taxels[few], words[few])
     assert not mapper.synonyms_ and mapper.score(many.taxels[few], words[few]) > 0.85
@@ -181,6 +181,8 @@ def test_bad_samples_are_named_and_change_nothing(taxels, words, cause):
     assert (mapper.predict_proba(np.eye(2)) == before).all()
 
 
+@example([([True, False, False], "hello robot")], "forest")
+@example([([True, False, False], "a")], "sequential")
 @given(
     st.lists(st.tuples(st.lists(st.booleans(), min_size=3, max_size=3), st.text("a of b?", max_size=8)), max_size=8),
     st.sampled_from(["forest", "forest", "sequential"]),

@@ -33,7 +33,8 @@ class WordLearner(ABC):
         """Take all of them or, raising `BodyrepError`, none."""
 
     @abstractmethod
-    def atlas(self) -> Atlas: ...
+    def atlas(self) -> Atlas | None:
+        """None if nothing that was said is a name."""
 
 
 def spread(pressed: sparse.csr_array) -> sparse.csr_array:

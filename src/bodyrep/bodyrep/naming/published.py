@@ -115,7 +115,8 @@ class PublishedLearner(WordLearner):
         if weights is None:
             weights = train_homunculus(self._pressed[0], seed=self._settings.seed)
         pressed, words = self._pressed[0][self._words >= 0], self._words[self._words >= 0]
-        variances, axes = np.linalg.eigh(np.atleast_2d(np.cov(pressed @ weights.T, rowvar=False, bias=True)))
+        centred = (outputs := pressed @ weights.T) - outputs.mean(axis=0)
+        variances, axes = np.linalg.eigh(centred.T @ centred)
         projection = weights.T @ axes[:, np.cumsum(variances) >= min(NEGLIGIBLE * variances.sum(), variances.sum())]
         evidence = pressed @ projection, words, fading(len(words), self._settings.forgetting), len(self._names)
         rng, method = np.random.default_rng(self._settings.seed), self._settings.method

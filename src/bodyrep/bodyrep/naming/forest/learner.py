@@ -108,7 +108,7 @@ class ForestLearner(WordLearner):
         self._votes = self._votes * (1 - self._settings.forgetting) ** count + new @ shares
         self._utterances += count
 
-    def atlas(self) -> Atlas:
+    def atlas(self) -> Atlas | None:
         if self._skin is None or self._touches > GROWTH * self._skin.touches:
             self._skin = self._grown()
         skin, votes = self._skin, self._votes @ self._skin.atoms
@@ -117,6 +117,8 @@ class ForestLearner(WordLearner):
             self._names = _Incidence()
         self._names.extend(map(self._lexicon.names_in, list(self._phrases)[self._names.rows :]))
         names, heard = self._names.mentions(votes)
+        if not names:
+            return None
         homes = Homes.scan(skin.sample, heard)
         kept = np.sort(np.argsort(-homes.surprise, kind="stable")[:MAX_NAMES])
         # Of "index" and "index finger", the whole name is to stand for both.

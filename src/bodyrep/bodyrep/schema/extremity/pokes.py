@@ -13,9 +13,9 @@ import numpy as np
 from bodyrep.posture.joints import distances
 from bodyrep.schema.extremity.ends import HEADING, POINT, STRENGTH, find_ends
 from bodyrep.schema.extremity.limbs import Limbs, median, middles
-from bodyrep.schema.extremity.silhouette import Look, standing_out, without_speckle
+from bodyrep.schema.extremity.silhouette import Look, compare, standing_out, without_speckle
 
-CANDIDATES = 4
+CANDIDATES = 6
 PLACE, WEIGHT = slice(0, 2), 2
 """A candidate's columns. Places are in image widths from the top left corner; the weight is 0 in an unused row."""
 
@@ -32,7 +32,9 @@ UNTOUCHED, FEWEST_UNTOUCHED = 40, 3  # frames
 BEHIND_THE_END = 3
 SMALL = (6, 80)  # in area. Such a thing has no ends; it is one.
 
-OFF_THE_BODY = 0.01  # of the weight
+# Of a candidate's weight.
+OFF_THE_BODY = 0.01
+MAYBE_SHADOW = 0.8
 
 
 @dataclass(frozen=True)
@@ -89,20 +91,29 @@ class PokeSpotter:
         self.hurried, alone = 0, median(list(self._untouched))
         depth = self._limbs.depth(alone, self._row)
         for touch in touches:
-            yield Poke(touch.patch, self._row, _candidates(standing_out(touch.look, alone), depth))
+            yield Poke(touch.patch, self._row, _candidates(touch.look, alone, depth))
 
 
-def _candidates(visitor: np.ndarray, depth: np.ndarray | None) -> np.ndarray:
-    width = visitor.shape[1]
-    ends = find_ends(visitor, np.ones((1, 1)))
+def _tips(visitor: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Points in image widths, and their weights."""
+    width, ends = visitor.shape[1], find_ends(visitor, np.ones((1, 1)))
     ends = ends[ends[:, STRENGTH] > 0]
     _, _, stats, centres = cv2.connectedComponentsWithStats(without_speckle(visitor))
     areas = stats[1:, cv2.CC_STAT_AREA]
     small = (areas >= SMALL[0]) & (areas <= SMALL[1])
-    points = np.vstack([ends[:, POINT] * width - 0.5 - BEHIND_THE_END * ends[:, HEADING], centres[1:][small]])
-    weights = np.append(ends[:, STRENGTH], 0.5 * areas[small] / max(areas.sum(), 1))
+    points = np.vstack([ends[:, POINT] - BEHIND_THE_END / width * ends[:, HEADING], (centres[1:][small] + 0.5) / width])
+    return points, np.append(ends[:, STRENGTH], 0.5 * areas[small] / max(areas.sum(), 1))
 
-    points = (points + 0.5) / width
+
+def _candidates(look: Look, alone: Look, depth: np.ndarray | None) -> np.ndarray:
+    plain = standing_out(look, alone)
+    masks = {1.0: plain}
+    if depth is not None:  # A finger of about the table's colour passes for a shadow until it is over the body.
+        beside = (compare(look, alone)[0] > 0) & (depth == 0)
+        masks[MAYBE_SHADOW] = plain | beside
+    tips = {share: _tips(mask) for share, mask in masks.items()}
+    points = np.vstack([each for each, _ in tips.values()])
+    weights = np.concatenate([share * each for share, (_, each) in tips.items()])
     if depth is not None:
         # A finger is seen at a limb's edge as often as on it. The limb's middle is the same from every side.
         points, at_body = middles(np.broadcast_to(depth, (len(points), *depth.shape)), points)
