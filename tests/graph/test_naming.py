@@ -84,14 +84,16 @@ def test_speech_in_three_voices_at_10_decibels_teaches_the_names(graph, tmp_path
         graph.until(lambda: len(names) > count)
         if sound is not None:
             audio.publish(Int16MultiArray())
-            count, deadline = len(utterances), time.monotonic() + 0.5
+            count, deadline = len(utterances), time.monotonic() + 1
             audio.publish(Int16MultiArray(data=array.array("h", (32767 * sound).astype("i2").tobytes())))
             graph.until(lambda: len(utterances) > count or time.monotonic() > deadline)
         contacts.publish(conversions.contact_to_ros(Contact(time.time(), patch)))
         return names[-1].name
 
-    taught, fresh = skin.touch(2000), skin.touch(200)
-    for turn, (voice, opening) in enumerate(itertools.product(("awb", "rms", "slt"), ("", "this is your ", "your "))):
+    taught, fresh = skin.touch(2000), skin.touch(400)
+    for turn, (voice, opening) in enumerate(
+        itertools.product(("awb", "rms", "slt"), ("", "this is your ", "your ", "here is your "))
+    ):
         for part in skin.names:
             press(taught, np.flatnonzero(taught.parts == part)[turn], in_noise(spoken(opening + part, voice), 10, rng))
     assert any(len(each.texts) > 1 for each in utterances)

@@ -15,7 +15,6 @@ CAPACITY = 200
 FEWEST = 5
 CENTRES = 40
 ROUNDS, SNAPS = 4, 12
-LEVER_SHARE = 0.6  # of the working end's: a patch is nearer to the joints.
 STRAY = 0.15  # The share of pokes whose candidates are all wrong, however they look,
 NONE_OF_THEM = 0.1  # and the weight of a candidate that was overlooked.
 AGREEING = 0.4  # Unless so many pokes agree with the others, there is no field.
@@ -78,7 +77,7 @@ class PatchMap:
         postures, candidates = self._space.select(self._rows, self._names), self._candidates
         picks = _Picks(candidates[:, 0, PLACE], _priors(candidates)[:, 0], FIRST_SCATTER)
         picks = _picked(postures, candidates, Kernel.even(len(self._names)), picks, ROUNDS)
-        levers = np.maximum(LEVER_SHARE * Kernel.suiting(postures, picks.points).levers, IDLE_LEVER)
+        levers = np.maximum(Kernel.suiting(postures, picks.points).levers, IDLE_LEVER)
         picks = _picked(postures, candidates, Kernel(levers, LENGTH), picks)
         for joint in np.argsort(levers, kind="stable")[:-1]:
             shorter = np.where(np.arange(len(levers)) == joint, IDLE_LEVER, levers)
