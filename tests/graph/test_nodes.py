@@ -166,7 +166,7 @@ def test_nodes_survive_bad_messages_and_say_so(graph, robot):
     robot.images.publish(Image(width=320, height=240, step=960, encoding="rgb8", data=array.array("B", bytes(5))))
     robot.joints.publish(JointState(name=["a", "b"], position=[1.0]))
     percepts.publish(msg.Percept(width=320, height=240))
-    causes = {"saliency": "the image has 5", "posture_som": "2 joint names but 1", INTEGRATION: "its stated size"}
+    causes = {"saliency": "the image has 5", "posture_som": "2 joint names but 1", INTEGRATION: "does not reduce"}
     graph.until(lambda: all(cause in graph.health[name].message for name, cause in causes.items()))
     assert [graph.facts(name)["bad messages"] for name in causes] == ["1"] * 3
     robot.touch(2)

@@ -51,7 +51,7 @@ class LinguisticNode(BodyrepNode[LinguisticSettings]):
         self.listen(msg.Estimate, "estimate", self._on_estimate, optional=True)
         self.serve(Where, "~/where", self._where)
         self.every(SETTLE_PERIOD, self.guarded(self._settle))
-        self.every(SKIN_PERIOD, self._show_skin)
+        self.every(SKIN_PERIOD, self.guarded(self._show_skin))
 
     def finish(self) -> None:
         self._settle(hurry=True)
