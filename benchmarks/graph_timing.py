@@ -18,6 +18,7 @@ from bodyrep_nodes.simulation.isolation import Isolation
 from bodyrep_nodes.simulation.runner import Runner
 from bodyrep_nodes.support import conversions
 from bodyrep_nodes.support.node_plan import NodePlan
+from bodyrep_nodes.support.stamps import stamp_to_ros
 from library_timing import milliseconds, world
 
 TOUCHES = 30
@@ -62,7 +63,7 @@ def _measure(width: int) -> str:
     time.sleep(2)
     delays = []
     for frame in frames:
-        header = conversions.stamp_to_ros(frame.stamp)
+        header = stamp_to_ros(frame.stamp)
         image = conversions.image_to_ros(header, frame.rgb)
         contacts.publish(conversions.contact_to_ros(Contact.of_switch(frame.stamp, "hand", bool(frame.touched))))
         joints.publish(JointState(header=header, name=list(frame.joints), position=list(frame.joints.values())))

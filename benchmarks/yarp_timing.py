@@ -25,8 +25,8 @@ from bodyrep_nodes.demo.spinner import Spinner
 from bodyrep_nodes.icub.network import NameServer, leave_the_network
 from bodyrep_nodes.simulation.isolation import Isolation
 from bodyrep_nodes.simulation.runner import Runner
-from bodyrep_nodes.support import conversions
 from bodyrep_nodes.support.node_plan import NodePlan
+from bodyrep_nodes.support.stamps import stamp_from_ros
 
 SECONDS = float(os.environ.get("BODYREP_BENCH_SECONDS", 300))
 WIDTH = 640
@@ -60,7 +60,7 @@ def load() -> Iterator[str]:
     counts: dict[str, int] = defaultdict(int)
 
     def arrived(kind: str, message: Any, exact: bool = True) -> None:
-        delays[kind].append(1e3 * (time.time() - conversions.stamp_from_ros(message.header)))
+        delays[kind].append(1e3 * (time.time() - stamp_from_ros(message.header)))
         counts["inexact"] += not exact
 
     def on_contact(message: msg.Contact) -> None:
@@ -109,7 +109,7 @@ def restarts() -> Iterator[str]:
             runner.processes[victim].kill()
             runner.processes[victim].wait()
             killed = time.time()
-            spinner.until(lambda: conversions.stamp_from_ros(felt[-1].header) > killed, PATIENCE)  # noqa: B023
+            spinner.until(lambda: stamp_from_ros(felt[-1].header) > killed, PATIENCE)  # noqa: B023
             gaps[victim].append(time.time() - killed)
     for victim, times in gaps.items():
         yield f"from killing {victim} to new contacts, with its start-up: {max(times):.1f} s at worst"

@@ -25,3 +25,5 @@
    ros_type_name: std_msgs/msg/String, gz_type_name: gz.msgs.StringMsg, publisher_queue: 100}
 - {ros_topic_name: sim/teacher/joint_trajectory, gz_topic_name: /teacher/joint_trajectory, direction: ROS_TO_GZ,
    ros_type_name: trajectory_msgs/msg/JointTrajectory, gz_type_name: gz.msgs.JointTrajectory}
+- {ros_topic_name: sim/wrench, gz_topic_name: /wrist/wrench, direction: GZ_TO_ROS,
+   ros_type_name: geometry_msgs/msg/WrenchStamped, gz_type_name: gz.msgs.Wrench, publisher_queue: 100}

@@ -13,7 +13,7 @@ from bodyrep_nodes.simulation import plan
 from bodyrep_nodes.simulation.isolation import Isolation
 from bodyrep_nodes.support import launching
 from bodyrep_nodes.support.assets import asset
-from bodyrep_nodes.support.model_folder import models_home
+from bodyrep_nodes.support.model_folder import model_file
 from bodyrep_nodes.support.node_plan import NodePlan, tied_to_parent
 
 QUIET = "env --ignore-signal=INT"  # Until Gazebo handles Ctrl-C, its Ruby starter would print a backtrace.
@@ -23,7 +23,7 @@ def _simulation(context: LaunchContext, settings: LaunchSettings) -> list[Action
     isolation = Isolation(settings.domain)
     context.extend_globals({"bodyrep_isolation": isolation})  # It holds the domain for as long as the launch lasts.
     folder, environment = Path(launch_config.log_dir), isolation.environment
-    model = Path(settings.model or models_home() / "sim" / settings.model_name).expanduser().absolute()
+    model = model_file(settings.model, "", f"sim/{settings.model_name}")
     if settings.light_point and not model.exists():
         raise SettingError(
             f"The light point tests a learned model, and {model} does not exist. Launch without it first."
@@ -49,11 +49,7 @@ def _simulation(context: LaunchContext, settings: LaunchSettings) -> list[Action
         publisher = "robot_state_publisher"
         urdf = NodePlan(publisher, "", {"robot_description": (folder / "arm.urdf").read_text()})
         actions.append(launching.node(publisher, publisher, environment, arguments=urdf.arguments(folder)))
-        layout = ["-d", str(asset("config/sim.rviz"))]
-        actions.append(
-            launching.node("rviz2", "rviz2", environment, arguments=layout, parameters=[{"use_sim_time": True}])
-        )
-    return actions
+    return [*actions, *launching.viewers(settings, environment, parameters=[{"use_sim_time": True}])]
 
 
 def generate_launch_description() -> LaunchDescription:

@@ -1,6 +1,7 @@
 <?xml version="1.0"?>
 <!-- A small humanoid's trunk and five-joint left arm. With all joints at zero the arm points to the left. -->
 <robot name="arm" xmlns:xacro="http://www.ros.org/wiki/xacro">
+  <xacro:arg name="wrist_sensor" default="false"/>
   <xacro:include filename="shapes.xacro"/>
   <xacro:property name="scene" value="${xacro.load_yaml('../worlds/table.yaml')}"/>
   <xacro:include filename="skin.xacro"/>
@@ -101,6 +102,14 @@
   <xacro:landmark name="grip" parent="hand" xyz="0.03 0 -0.011"/>
   <xacro:feels_contact link="hand"/>
   <xacro:taxel_sensors/>
+  <xacro:if value="$(arg wrist_sensor)">
+    <gazebo reference="wrist_pitch">
+      <sensor name="wrist" type="force_torque">
+        <topic>/wrist/wrench</topic>
+        <update_rate>100</update_rate>
+      </sensor>
+    </gazebo>
+  </xacro:if>
 
   <gazebo>
     <!-- The joints' damping is the derivative term: the physics integrates it stably at a 10 ms step.

@@ -13,6 +13,7 @@ from bodyrep_nodes.settings import SimulationSettings
 from bodyrep_nodes.simulation import plan
 from bodyrep_nodes.simulation.assets import load_scene
 from bodyrep_nodes.support import conversions
+from bodyrep_nodes.support.stamps import stamp_from_ros
 
 SIZE = (320, 240)
 
@@ -36,11 +37,11 @@ class Simulation:
 
     def distances(self, colour):
         """From the peak to the nearest pixel of that colour, in each of the last frames."""
-        images = {round(conversions.stamp_from_ros(image.header), 3): image for image in self.images[-60:]}
+        images = {round(stamp_from_ros(image.header), 3): image for image in self.images[-60:]}
         found = []
         for estimate in self.estimates[-30:-5]:
             red, green, blue = np.moveaxis(
-                conversions.image_from_ros(images[round(conversions.stamp_from_ros(estimate.header), 3)]), 2, 0
+                conversions.image_from_ros(images[round(stamp_from_ros(estimate.header), 3)]), 2, 0
             ).astype(int)
             pixels = np.argwhere(blue > red + 50 if colour == "blue" else red > green + 65)[:, ::-1]
             assert estimate.field.known

@@ -21,6 +21,7 @@ from bodyrep_nodes.icub.network import NEW_NETWORK, NameServer, leave_the_networ
 from bodyrep_nodes.simulation.isolation import Isolation
 from bodyrep_nodes.support import conversions
 from bodyrep_nodes.support.node_plan import yarp_program
+from bodyrep_nodes.support.stamps import stamp_from_ros
 
 pytestmark = pytest.mark.skipif(not shutil.which(yarp_program("yarpserver")), reason="YARP is not installed")
 
@@ -116,7 +117,7 @@ def test_every_port_is_carried_exactly_and_trouble_is_named(server, graph, peer,
     pixels = np.random.default_rng(0).integers(0, 256, (240, 322, 3), np.uint8)
     assert np.array_equal(conversions.image_from_ros(images[0]), pixels)
     assert conversions.hypotheses_from_ros(utterances[0]) == {"this is your coude é": 0.75}
-    stamps = [conversions.stamp_from_ros(each[0].header) for each in (joints, images, utterances, contacts)]
+    stamps = [stamp_from_ros(each[0].header) for each in (joints, images, utterances, contacts)]
     assert stamps == [1412842922.5, 7.25, 8.0, 9.0]
     peer("write", hand, [100.0 * (slot == 50) for slot in range(192)])
     graph.until(lambda: len(contacts) == 4)

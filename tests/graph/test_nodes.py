@@ -19,6 +19,7 @@ import bodyrep
 from bodyrep.touch.contact import Contact
 from bodyrep_nodes.simulation.runner import RunFailed
 from bodyrep_nodes.support import conversions
+from bodyrep_nodes.support.stamps import stamp_to_ros
 from drawn_arm import NAMES, DrawnArm
 
 INTEGRATION = "hebbian_integration"
@@ -37,7 +38,7 @@ class Robot:
         self.graph.until(lambda: all(topic.get_subscription_count() for topic in topics))
         self.graph.until(lambda: "Nothing publishes" not in self.graph.health[INTEGRATION].message)
         for stamp, rgb, joints, touched in self.arm.frames(times):
-            header, answered = conversions.stamp_to_ros(stamp), len(self.estimates)
+            header, answered = stamp_to_ros(stamp), len(self.estimates)
             self.contacts.publish(conversions.contact_to_ros(Contact.of_switch(stamp, "hand", bool(touched))))
             self.joints.publish(JointState(header=header, name=list(joints), position=list(joints.values())))
             self.images.publish(conversions.image_to_ros(header, rgb))
@@ -218,7 +219,7 @@ def test_the_prober_commands_nothing_until_enabled(graph):
     names = ["shoulder_pan", "shoulder_lift", "elbow", "forearm_roll", "wrist_pitch"]
 
     def report():
-        sent.append(msg.Posture(header=conversions.stamp_to_ros(len(sent)), names=names, positions=[0.3] * 5))
+        sent.append(msg.Posture(header=stamp_to_ros(len(sent)), names=names, positions=[0.3] * 5))
         postures.publish(sent[-1])
 
     graph.node.create_timer(0.02, report)

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from bodyrep.posture.posture_map import Posture
+from bodyrep.posture.track import Posture
 from bodyrep.schema.pairing import Pairer
 from bodyrep.settings import TouchSettings
 from bodyrep.touch.contact import Contact

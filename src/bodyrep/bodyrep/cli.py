@@ -5,66 +5,88 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 
-from bodyrep.errors import BodyrepError
+from bodyrep.declarations import Settings
+from bodyrep.errors import BodyrepError, RecordingError, SettingError
 from bodyrep.experiments.settings import EXPERIMENTS
 from bodyrep.options import add_options, read_options
-from bodyrep.settings import LearnSettings, NamingSettings
+from bodyrep.settings import BagSettings, LearnSettings, NamingSettings
+
+BAG_FILES = (".mcap", ".db3", ".bag", ".zstd", ".active")
 
 
-def _info(options: argparse.Namespace) -> None:
-    from bodyrep import storage
-    from bodyrep.schema.body_schema import BodySchema
+def _module(name: str, install: str = "rosbags") -> ModuleType:
+    try:
+        return import_module(f"bodyrep.{name}")
+    except ModuleNotFoundError as error:
+        raise BodyrepError(f"This needs {error.name}. Run: pip install {install}") from None
 
-    if storage.read(options.model)[0]["format"] == storage.NAMES:
-        from bodyrep.naming.namer import Namer
 
-        namer = Namer.load(options.model, NamingSettings())
-        print("touches:", len(namer.worded), "with words and", len(namer.wordless), "without")
-        print("patches:", ", ".join(namer.layout.patch_names) or "none")
-        print("names:  ", ", ".join(namer.mapper.names_ if namer.worded else []) or "none")
-        return
-    schema = BodySchema.load(options.model)
-    print("method: ", schema.settings.method)
-    print("frames: ", "{}x{}".format(*schema.size) if schema.size else "none seen")
-    print("joints: ", ", ".join(schema.space.moving) or "none has moved")
-    print("touches:", ", ".join(f"{part} {count}" for part, count in schema.touches.items()) or "none")
+def _path(text: str) -> Path:
+    return Path(text).expanduser()
+
+
+def _is_bag(path: Path) -> bool:
+    if not path.exists():
+        raise RecordingError(f"There is no {path}.")
+    return path.name == "metadata.yaml" or any(file.suffix in BAG_FILES for file in [path, *path.glob("*")])
+
+
+def _check(options: argparse.Namespace) -> None:
+    _module("commands.bags").check(options.recording, read_options(options, BagSettings))
 
 
 def _learn(options: argparse.Namespace) -> None:
-    from bodyrep.learn import learn
-
-    settings = read_options(options, LearnSettings)
-    learn(options.recording, settings, Path(settings.out).expanduser())
+    settings, bag = read_options(options, LearnSettings), _is_bag(options.recording[0])
+    other: type[Settings] = NamingSettings if bag else BagSettings
+    for name in other.declarations().keys() - {"seed", "method"}:
+        if getattr(options, name) is not None:
+            raise SettingError(f"--{name.replace('_', '-')} is not for {'a bag' if bag else 'dumper logs'}.")
+    _module("commands.bags" if bag else "commands.logs").learn(options.recording, settings)
 
 
 def _experiment(options: argparse.Namespace) -> None:
-    settings = read_options(options, EXPERIMENTS[options.name][0])
-    try:
-        from bodyrep.experiments.batch import conduct
-
-        run = import_module(f"bodyrep.experiments.{options.name.replace('-', '_')}").run
-    except ModuleNotFoundError as error:
-        raise BodyrepError(f'Experiments need {error.name}. In the checkout, run: pip install ".[sim]"') from None
-    conduct(run, settings, Path(settings.out or f"out/{options.name}").expanduser())
+    settings, extra = read_options(options, EXPERIMENTS[options.name][0]), '".[sim]", in the checkout'
+    run = _module(f"experiments.{options.name.replace('-', '_')}", extra).run
+    _module("experiments.batch", extra).conduct(run, settings, _path(settings.out or f"out/{options.name}"))
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
+def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="bodyrep", description="A robot learns its own body.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    info = commands.add_parser("info", help="say what a stored model was learned from")
-    info.add_argument("model", type=Path)
-    info.set_defaults(act=_info)
-    learn = commands.add_parser("learn", help="learn the names of body parts from yarpdatadumper logs")
-    learn.add_argument("recording", type=Path, nargs="+", help="logs of skin and of recognised text, or their folders")
+
+    check = commands.add_parser("check", help="say what a bag holds, and whether it can be learned from")
+    check.add_argument("recording", type=_path, nargs="+", help="an mcap, db3 or ROS 1 bag, or its folder")
+    add_options(check, BagSettings)
+    check.set_defaults(act=_check)
+
+    learn = commands.add_parser("learn", help="learn the hand from a bag, or names from yarpdatadumper logs")
+    learn.add_argument("recording", type=_path, nargs="+", help="a bag; or logs of skin and of text, or their folders")
     add_options(learn, LearnSettings)
     learn.set_defaults(act=_learn)
+
+    info = commands.add_parser("info", help="say what a stored model was learned from")
+    info.add_argument("model", type=_path)
+    info.set_defaults(act=lambda options: _module("commands.describe").info(options.model))
+
+    report = commands.add_parser("report", help="draw a stored model")
+    report.add_argument("model", type=_path)
+    report.add_argument(
+        "--out", type=_path, help="an .html file, or a folder for report.html; by default beside the model"
+    )
+    report.set_defaults(act=lambda options: _module("commands.describe").report(options.model, options.out))
+
     experiment = commands.add_parser("experiment", help="measure the learners; writes figures and summary.json")
     experiment.set_defaults(act=_experiment)
     experiments = experiment.add_subparsers(required=True, metavar="NAME", dest="name")
     for name, (kind, purpose) in EXPERIMENTS.items():
         add_options(experiments.add_parser(name, help=purpose), kind)
-    options = parser.parse_args(arguments)
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    options = _parser().parse_args(arguments)
     try:
         options.act(options)
     except BodyrepError as error:

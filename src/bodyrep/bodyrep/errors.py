@@ -25,5 +25,9 @@ class SpeechError(BodyrepError):
     pass
 
 
+class RecordingError(BodyrepError):
+    pass
+
+
 class ModelFileError(BodyrepError):
     pass

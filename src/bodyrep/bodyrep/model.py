@@ -1,4 +1,4 @@
-"""The whole pipeline in one object. The ROS graph runs the same stages as separate nodes."""
+"""The library's front door: the whole pipeline, fed one frame at a time."""
 
 import math
 import numbers
@@ -10,17 +10,16 @@ from typing import Any
 import numpy as np
 
 from bodyrep.errors import BodyrepError, JointError
+from bodyrep.pipeline import Pipeline
 from bodyrep.posture.joints import JointMerger, Joints
-from bodyrep.posture.posture_map import Posture, PostureMap
+from bodyrep.posture.track import Posture
 from bodyrep.schema.bimodal import Attention, BimodalNeuron
 from bodyrep.schema.body_schema import BodySchema
 from bodyrep.schema.events import Event
 from bodyrep.schema.field import Field
-from bodyrep.schema.pairing import Observation, Pairer
 from bodyrep.settings import ModelSettings
 from bodyrep.touch.contact import Contact
 from bodyrep.vision.frames import check_frame
-from bodyrep.vision.percept import Perceiver
 
 
 class BodyModel:
@@ -31,14 +30,14 @@ class BodyModel:
 
     def __init__(self, method: str = ModelSettings.method, **settings: Any) -> None:
         self.settings = ModelSettings.from_mapping({"method": method, **settings})
-        self.schema = BodySchema(self.settings)
-        self._perceiver = Perceiver(self.settings)
+        self._pipeline = Pipeline(self.settings)
         self._merger = JointMerger(self.settings.joints)
-        self._posture_map = PostureMap(self.settings)
-        self._pairer = Pairer(self.settings.camera_delay, disorder=0)
         self._neuron = BimodalNeuron(self.settings.gamma)
         self._touched: set[str] = set()
-        self._latest: Observation | None = None
+
+    @property
+    def schema(self) -> BodySchema:
+        return self._pipeline.schema
 
     def observe(self, stamp: float, rgb: np.ndarray, joints: Joints, touched: Iterable[str] = ()) -> list[Event]:
         """Take one frame, touch or not: its time in seconds, joint positions by name, and the parts in contact.
@@ -51,21 +50,16 @@ class BodyModel:
         check_frame(rgb)
         self.schema.check_size((rgb.shape[1], rgb.shape[0]))
 
-        merged = self._merger.merge(joints)
+        self._merger.take(joints)
         if self._merger.unheard:
             raise JointError(self._merger.unheard)
-        self._posture_map.learn(merged)
-        self._pairer.add_posture(Posture(stamp, merged))
+        pipeline = self._pipeline
+        pipeline.move(Posture(stamp, self._merger.positions))
         for part in sorted(parts | self._touched):
-            self._pairer.add_contact(Contact.of_switch(stamp, part, part in parts))
+            pipeline.pairer.add_contact(Contact.of_switch(stamp, part, part in parts))
         self._touched = parts
-        self._pairer.add_percept(self._perceiver.perceive(stamp, rgb))
-        self._pairer.posed()
-        events = []
-        for observation in self._pairer.settled():
-            events += self.schema.observe(observation, self._posture_map.codebook)
-            self._latest = observation
-        return events
+        pipeline.pairer.add_percept(pipeline.perceiver.perceive(stamp, rgb))
+        return [event for _, events in pipeline.advance() for event in events]
 
     def field(self, joints: Joints, part: str | None = None) -> Field | None:
         """Where `part`, by default the hand, appears at this posture. None when the model does not know."""
@@ -80,9 +74,9 @@ class BodyModel:
 
         Call it after every `observe`: that is how it learns to overlook the arm itself.
         """
-        if self._latest is None:
+        if (latest := self._pipeline.latest) is None:
             return None
-        return self._neuron.attend(self._latest.percept, self.field(self._latest.joints))
+        return self._neuron.attend(latest.percept, self.field(latest.joints))
 
     @property
     def touches(self) -> int:
@@ -96,7 +90,7 @@ class BodyModel:
     def load(cls, path: str | os.PathLike[str]) -> "BodyModel":
         schema = BodySchema.load(Path(path).expanduser())
         model = cls(**vars(schema.settings))
-        model.schema = schema
+        model._pipeline.schema = schema
         return model
 
 

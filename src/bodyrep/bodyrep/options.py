@@ -3,7 +3,7 @@
 import argparse
 from typing import Any, TypeVar
 
-from bodyrep.settings import Settings
+from bodyrep.declarations import Settings
 
 S = TypeVar("S", bound=Settings)
 

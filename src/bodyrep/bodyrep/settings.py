@@ -1,118 +1,14 @@
-"""Settings are declared once, here. Validation, ROS parameters, options and the reference follow from that."""
+"""The settings of the learning stages."""
 
-import dataclasses
-import difflib
-import numbers
-from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, Self, TypeVar
 
+from bodyrep.declarations import Settings, redeclared, setting
 from bodyrep.errors import SettingError
-
-T = TypeVar("T")
-
-
-@dataclass(frozen=True)
-class Declaration:
-    """One setting. Its type is that of its default; a tuple holds strings."""
-
-    default: Any
-    meaning: str
-    unit: str = ""
-    limits: tuple[float, float] | None = None
-    choices: tuple[str, ...] = ()
-
-    @property
-    def default_text(self) -> str:
-        if isinstance(self.default, tuple):
-            return f"[{', '.join(self.default)}]"
-        return str(self.default).lower() if isinstance(self.default, bool) else str(self.default)
-
-    @property
-    def allowed(self) -> str:
-        if self.limits:
-            return f"{self.limits[0]:,} to {self.limits[1]:,} {self.unit}".strip()
-        if isinstance(self.default, tuple):
-            return f"a list of {', '.join(self.choices) or 'names'}"
-        return ", ".join(self.choices) or ("true, false" if isinstance(self.default, bool) else "text")
-
-    def check(self, name: str, value: Any) -> Any:
-        """Return `value` as the declared type. 1 passes for 1.0, and 1.0 for 1."""
-        kind = type(self.default)
-        if kind in (int, float):
-            number: Any = value
-            low, high = self.limits or (-(2**53), 2**53)
-            fits = isinstance(value, numbers.Real) and not isinstance(value, bool)
-            fits = fits and low <= number <= high and kind(number) == number
-        elif kind is tuple:
-            fits = isinstance(value, list | tuple) and all(map(self._is_choice, value))
-        else:
-            fits = isinstance(value, bool) if kind is bool else self._is_choice(value)
-        if not fits:
-            whole = "a whole number, " if kind is int else ""
-            raise SettingError(f"Setting '{name}' cannot be {value!r}. It takes: {whole}{self.allowed}.")
-        return kind(value)
-
-    def parse(self, name: str, text: str) -> Any:
-        """Read the value as a user types it on a command line."""
-        kind = type(self.default)
-        value: Any = text
-        if kind is bool:
-            value = {"true": True, "1": True, "false": False, "0": False}.get(text.strip().lower(), text)
-        elif kind is tuple:
-            value = [each.strip() for each in text.split(",") if each.strip()]
-        elif kind in (int, float):
-            try:
-                value = int(text) if text.lstrip("-").isdecimal() else float(text)
-            except ValueError:
-                value = text
-        return self.check(name, value)
-
-    def _is_choice(self, value: Any) -> bool:
-        return isinstance(value, str) and (not self.choices or value in self.choices)
-
-
-def setting(default: T, meaning: str, **details: Any) -> T:
-    declaration = Declaration(default, meaning, **details)
-    return dataclasses.field(default=default, metadata={"declaration": declaration})
-
-
-@dataclass(frozen=True)
-class Settings:
-    """Base of each group of settings; checks every value on construction."""
-
-    def __post_init__(self) -> None:
-        for name, declaration in self.declarations().items():
-            object.__setattr__(self, name, declaration.check(name, getattr(self, name)))
-
-    @classmethod
-    def declarations(cls) -> dict[str, Declaration]:
-        return {field.name: field.metadata["declaration"] for field in dataclasses.fields(cls)}
-
-    @classmethod
-    def from_mapping(cls, values: Mapping[str, Any]) -> Self:
-        refuse_unknown(values, cls.declarations())
-        return cls(**values)
-
-    @classmethod
-    def from_text(cls, texts: Mapping[str, str]) -> Self:
-        declarations = cls.declarations()
-        refuse_unknown(texts, declarations)
-        return cls(**{name: declarations[name].parse(name, text) for name, text in texts.items()})
-
-
-def refuse_unknown(names: Iterable[str], known: Iterable[str]) -> None:
-    known = list(known)
-    for name in names:
-        if name not in known:
-            close = difflib.get_close_matches(name, known, n=1)
-            hint = f"Did you mean '{close[0]}'?" if close else f"The settings are: {', '.join(known)}."
-            raise SettingError(f"There is no setting '{name}'. {hint}")
-
 
 CHANNELS = ("intensity", "colour", "orientation", "flicker", "flow")
 CUES = ("saliency", "posture_map", "touch")
 METHODS = ("extremity", "hebbian")
+TOUCH_SOURCES = ("switch", "wrench", "effort", "gripper", "key")
 
 
 @dataclass(frozen=True)
@@ -126,8 +22,19 @@ class VisionSettings(Seeded):
 
 
 @dataclass(frozen=True)
-class PostureSettings(Seeded):
+class Stamped(Settings):
+    stamps: str = setting(
+        "header", "Time messages by their header, unless that is zero, or by arrival.", choices=("header", "arrival")
+    )
+
+
+@dataclass(frozen=True)
+class JointChoice(Settings):
     joints: tuple[str, ...] = setting((), "The joints that make up a posture; empty for all that move.")
+
+
+@dataclass(frozen=True)
+class PostureSettings(JointChoice, Seeded):
     map_side: int = setting(8, "The posture map has this many units each way.", limits=(2, 32))
 
 
@@ -144,6 +51,7 @@ class SchemaSettings(MethodChoice):
     camera_delay: float = setting(
         0.0, "How much later a frame is stamped than the moment that it shows.", unit="s", limits=(-1, 1)
     )
+    find_delay: bool = setting(True, "Correct `camera_delay` from the data: image motion against joint speed.")
     ignore: tuple[str, ...] = setting(
         (), "Cues to do without. Without touch, `hebbian` learns from every frame.", choices=CUES
     )
@@ -163,10 +71,38 @@ class ModelSettings(VisionSettings, PostureSettings, SchemaSettings):
 
 @dataclass(frozen=True)
 class TouchSettings(Settings):
-    patch: str = setting("hand", "The part of the body that the switch is on.")
+    patch: str = setting("hand", "The part of the body that the touches are on.")
+    source: str = setting("switch", "What tells of a touch. A key press always does.", choices=TOUCH_SOURCES)
     release_after: float = setting(
         0.0, "Silence after which the switch counts as released; 0 waits for false.", unit="s", limits=(0, 10)
     )
+    threshold: float = setting(
+        6.0, "`wrench`, `effort`: a touch is a change of so many times the measured noise.", limits=(2, 100)
+    )
+    min_force: float = setting(1.5, "`wrench`: a smaller change is never a touch.", unit="N", limits=(0, 1000))
+    gripper_joint: str = setting("", "`gripper`: the joint whose closing by 30% is a touch.")
+    gripper_open: float = setting(0.0, "`gripper`: its position when open.", limits=(-1000, 1000))
+    gripper_closed: float = setting(1.0, "`gripper`: its position when closed on nothing.", limits=(-1000, 1000))
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.gripper_open == self.gripper_closed:
+            raise SettingError("The settings 'gripper_open' and 'gripper_closed' must differ.")
+
+
+@dataclass(frozen=True)
+class ProbingSettings(Seeded):
+    controller: str = setting("joint_trajectory_controller", "The name of the arm's trajectory controller.")
+    interface: str = setting(
+        "auto", "`auto` takes the action where `control_msgs` is installed.", choices=("auto", "action", "topic")
+    )
+    joints: tuple[str, ...] = setting((), "All of the controller's joints. In an arm's file, those of the posture.")
+    window: float = setting(0.2, "How far each joint may go from where it started.", unit="rad", limits=(0.01, 0.8))
+    max_speed: float = setting(0.2, "The cap on every joint's speed.", unit="rad/s", limits=(0.01, 1))
+    slide_scale: float = setting(
+        0.2, "For a prismatic joint, the metres that a radian stands for.", limits=(0.001, 0.5)
+    )
+    stale_after: float = setting(0.25, "Joint states that are older stop the arm.", unit="s", limits=(0.02, 1))
 
 
 @dataclass(frozen=True)
@@ -208,8 +144,27 @@ class NamingSettings(MapperSettings):
 
 
 @dataclass(frozen=True)
-class LearnSettings(NamingSettings):
-    out: str = setting("out/learned", "The folder for names.npz, report.html and summary.json.")
+class CameraTiming(Stamped):
+    camera_delay: float = redeclared(SchemaSettings, "camera_delay")
+    find_delay: bool = redeclared(SchemaSettings, "find_delay")
+
+
+@dataclass(frozen=True)
+class BagSettings(CameraTiming, JointChoice):
+    camera: str = setting("", "A bag's camera topic, if it has several.")
+    joint_states: tuple[str, ...] = setting((), "A bag's joint topics, if it has several.")
+    touch: str = setting("", "A bag's source of touch: a topic, `effort`, or a gripper's joint.")
+    gripper: tuple[str, ...] = setting((), "The gripper's positions when open and when closed, if they are not found.")
+    threshold: float = redeclared(TouchSettings, "threshold")
+    min_force: float = redeclared(TouchSettings, "min_force")
+
+
+@dataclass(frozen=True)
+class LearnSettings(NamingSettings, BagSettings):
+    method: str = setting(
+        "default", "The learner, for a bag or for dumper logs.", choices=("default", *METHODS, *NAMING_METHODS)
+    )
+    out: str = setting("out/learned", "The folder for the model, report.html and summary.json.")
 
 
 AUDIO_RATES = (8000, 192_000)

@@ -1,10 +1,12 @@
 """Reads a user's YAML file."""
 
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
 import yaml
 
+from bodyrep.declarations import refuse_unknown
 from bodyrep.errors import SettingError
 
 MAX_BYTES = 2**18
@@ -40,3 +42,11 @@ def read_mapping(path: Path) -> dict[str, Any]:
     if not isinstance(content, dict | None):
         raise SettingError(f"{path} must hold keys and their values.")
     return {str(key): value for key, value in (content or {}).items()}
+
+
+def table(given: Mapping[str, Any], key: str, known: Collection[str]) -> dict[str, Any]:
+    """The keys and values under `key`."""
+    if not isinstance(found := given.get(key) or {}, dict):
+        raise SettingError(f"'{key}' is a table, with keys such as {next(iter(known))}; not {str(found)[:60]!r}.")
+    refuse_unknown(map(str, found), known)
+    return found

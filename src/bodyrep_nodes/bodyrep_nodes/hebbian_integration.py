@@ -3,7 +3,7 @@
 It keeps the model file. Services: `~/save`, `~/load`, `~/reset`, `~/freeze`, `~/query` and `~/recall`.
 """
 
-from pathlib import Path
+import time
 
 from bodyrep_msgs import msg
 from bodyrep_msgs.srv import Query, Recall
@@ -18,15 +18,16 @@ from bodyrep.schema.bimodal import BimodalNeuron
 from bodyrep.schema.body_schema import BodySchema
 from bodyrep.schema.learner import Learning
 from bodyrep.schema.pairing import Pairer
-from bodyrep.settings import ModelSettings, SchemaSettings
+from bodyrep.settings import ModelSettings
 from bodyrep.vision.percept import Percept
 from bodyrep_nodes.settings import IntegrationSettings
 from bodyrep_nodes.support import conversions
 from bodyrep_nodes.support.inputs import FRAME_QUEUE, POSTURE_QUEUE
 from bodyrep_nodes.support.keeper import Keeper
 from bodyrep_nodes.support.node import BodyrepNode
+from bodyrep_nodes.support.stamps import stamp_to_ros
 
-WORRYING_SKEW = 2.0  # [s]
+LEARNING_SLICE = 0.008  # [s] Frames that were held back are learned a few at a time, between estimates.
 
 
 class IntegrationNode(BodyrepNode[IntegrationSettings]):
@@ -34,17 +35,16 @@ class IntegrationNode(BodyrepNode[IntegrationSettings]):
 
     def __init__(self) -> None:
         super().__init__("hebbian_integration", IntegrationSettings)
-        self._model_settings = ModelSettings(
-            **{name: getattr(self.settings, name) for name in SchemaSettings.declarations()}
-        )
+        self._model_settings = ModelSettings.within(self.settings)
         self._keeper = Keeper(
             self,
             "model.npz",
             new=lambda: BodySchema(self._model_settings),
-            load=self._load,
+            load=lambda path: BodySchema.load(path, self._model_settings),
             touches=lambda schema: schema.touches.total(),
+            vet=self._vet,
         )
-        self._pairer = Pairer(self.settings.camera_delay, self.settings.touch_wait)
+        self._pairer = Pairer(self.settings.camera_delay, self.settings.touch_wait, self.settings.find_delay)
         self._neuron = BimodalNeuron(self.settings.gamma)
         self._codebook: Codebook | None = None
         self._joints: Joints | None = None
@@ -54,7 +54,9 @@ class IntegrationNode(BodyrepNode[IntegrationSettings]):
         self._tools = self.create_publisher(msg.Tool, "tool", FRAME_QUEUE)
         self._attention = self.create_publisher(msg.Attention, "attention", FRAME_QUEUE)
         self._events = self.create_publisher(msg.Event, "event", 10)
-        self.listen(msg.Percept, "percept", self._on_percept, depth=FRAME_QUEUE, steady=True)
+        self._percepts = self.listen(
+            msg.Percept, "percept", self._on_percept, depth=FRAME_QUEUE, steady=True, max_lag=self.settings.max_lag
+        )
         self.listen(msg.Posture, "posture", self._on_posture, depth=POSTURE_QUEUE, steady=True)
         self.listen(msg.Contact, "contact", self._on_contact, depth=100)
         self.listen(msg.Codebook, "codebook", self._on_codebook, latched=True)
@@ -63,19 +65,19 @@ class IntegrationNode(BodyrepNode[IntegrationSettings]):
         self.serve(Recall, "~/recall", self._recall)
 
     def finish(self) -> None:
+        self.guarded(lambda: self._learn(ending=True))()
         self._keeper.finish()
 
     def concern(self) -> str:
-        for name, skew in self._pairer.skews.items():
-            if abs(skew) > WORRYING_SKEW:
-                return f"{name} are stamped {skew:+.1f} s from the joints. Put both on one clock."
-        return self._schema.learner.concern() if self._schema.touches else "Nothing has been touched yet."
+        untouched = "Nothing has been touched yet. Tap something with the hand; the touch node says if it feels that."
+        return self._pairer.concern or (self._schema.learner.concern() if self._schema.touches else untouched)
 
     def facts(self) -> dict[str, object]:
         return {
             "touches": self._schema.touches.total(),
             "frames": self._frames,
-            "frames without a posture": self._pairer.unpaired,
+            "frames dropped": self._percepts.dropped,
+            **self._pairer.facts(),
             "learning": bool(self._learning),
             "model": self._keeper.path,
             **self._schema.learner.facts(),
@@ -114,15 +116,21 @@ class IntegrationNode(BodyrepNode[IntegrationSettings]):
         for percept, joints in self._pairer.posed():
             self._frames += 1
             self._answer(percept, joints)
-        for observation in self._pairer.settled():
+        self._learn()
+
+    def _learn(self, ending: bool = False) -> None:
+        deadline = time.monotonic() + LEARNING_SLICE
+        for observation in self._pairer.settled(ending):
             self._keeper.unsaved |= bool(learning := self._learning)
             for event in self._schema.observe(observation, self._codebook, learning):
                 self.get_logger().info(f"Noticed: {event}")
-                header = conversions.stamp_to_ros(observation.percept.stamp)
+                header = stamp_to_ros(observation.percept.stamp)
                 self._events.publish(msg.Event(header=header, kind=str(event)))
+            if time.monotonic() > deadline and not ending:
+                break
 
     def _answer(self, percept: Percept, joints: Joints) -> None:
-        header, working = conversions.stamp_to_ros(percept.stamp), self.settings.working_part
+        header, working = stamp_to_ros(percept.stamp), self.settings.working_part
         fields = {part: self._schema.field(joints, part) for part in (working, *self._schema.touches)}
         if self._tools.get_subscription_count():
             self._tools.publish(conversions.tool_to_ros(header, fields[working]))
@@ -134,11 +142,9 @@ class IntegrationNode(BodyrepNode[IntegrationSettings]):
         if self._attention.get_subscription_count():
             self._attention.publish(conversions.attention_to_ros(header, self._neuron.attend(percept, fields[working])))
 
-    def _load(self, path: Path) -> BodySchema:
-        schema = BodySchema.load(path, self._model_settings)
-        if hasattr(self, "_keeper") and self._schema.size:
+    def _vet(self, schema: BodySchema) -> None:
+        if self._schema.size:
             schema.check_size(self._schema.size)
-        return schema
 
     def _freeze(self, request: SetBool.Request, _: object) -> str:
         self.set_parameters([Parameter("frozen", value=request.data)])

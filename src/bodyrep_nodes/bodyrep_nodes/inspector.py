@@ -1,4 +1,7 @@
-"""Only draws: `~/field`, `~/salience`, `~/posture_map`, `~/attention`, `~/place` and `~/skin`, each while watched."""
+"""Only draws: `~/field`, `~/salience`, `~/posture_map`, `~/attention`, `~/place` and `~/skin`, each while watched.
+
+`~/skin_markers` is the skin again, for RViz's 3-D view.
+"""
 
 from collections import deque
 from collections.abc import Callable
@@ -9,6 +12,7 @@ from bodyrep_msgs import msg
 from rclpy.publisher import Publisher
 from sensor_msgs.msg import Image
 from std_msgs.msg import Header
+from visualization_msgs.msg import MarkerArray
 
 from bodyrep.posture.posture_map import Codebook
 from bodyrep.report import drawing
@@ -16,12 +20,16 @@ from bodyrep.report.skin_drawing import NamedSkin, place_picture, skin_picture
 from bodyrep.schema.bimodal import Attention
 from bodyrep_nodes.settings import InspectorSettings
 from bodyrep_nodes.support import conversions
-from bodyrep_nodes.support.camera import listen_to_camera
+from bodyrep_nodes.support.camera import Camera, Frame
+from bodyrep_nodes.support.inputs import LATCHED
 from bodyrep_nodes.support.node import BodyrepNode
+from bodyrep_nodes.support.skin_markers import SkinMarkers
 from bodyrep_nodes.support.stamp_join import StampJoin
+from bodyrep_nodes.support.stamps import stamp_to_ros
 
 SALIENCE_ZOOM = 2
 SKIN_WIDTH = 480
+WAITING_FRAMES = 40  # An estimate can trail its frame by a second.
 ATTENDED = 1000  # frames
 
 
@@ -34,7 +42,12 @@ class InspectorNode(BodyrepNode[InspectorSettings]):
             self.create_publisher(Image, f"~/{name}", 2) for name in ("field", "salience", "posture_map", "attention")
         )
         self._place, self._skin = (self.create_publisher(Image, f"~/{name}", 2) for name in ("place", "skin"))
-        self._join, self._place_join = StampJoin(2, self._draw_field), StampJoin(2, self._draw_place)
+        self._markers = self.create_publisher(MarkerArray, "~/skin_markers", LATCHED)
+        self._marker_maker, self._skin_header = SkinMarkers(self.settings), Header()
+        self._marked, self._asked = True, False
+        self._join, self._place_join = (
+            StampJoin(2, draw, WAITING_FRAMES) for draw in (self._draw_field, self._draw_place)
+        )
         self._named_skin: NamedSkin = []
         self._lit: set[tuple[str, int]] = set()
         self._skin_picture: np.ndarray | None = None
@@ -46,24 +59,26 @@ class InspectorNode(BodyrepNode[InspectorSettings]):
         def watched(*pictures: Publisher) -> Callable[[], bool]:
             return lambda: any(picture.get_subscription_count() for picture in pictures)
 
-        listen_to_camera(self, self._on_frame, watched(self._field, self._responses, self._place))
+        Camera(self, self.settings, self._on_frame, watched(self._field, self._responses, self._place))
         self.listen(msg.Estimate, "estimate", self._on_estimate, wanted=watched(self._field))
         self.listen(msg.Tool, "tool", self._on_tool, wanted=watched(self._field))
         self.listen(msg.Attention, "attention", self._on_attention, wanted=watched(self._responses))
-        self.listen(msg.Percept, "percept", self._on_percept, wanted=watched(self._salience))
+        self.listen(msg.Percept, "percept", self._on_percept, depth=1, wanted=watched(self._salience))
         self.listen(msg.Codebook, "codebook", self._on_codebook, wanted=watched(self._map), latched=True)
         self.listen(msg.Posture, "posture", self._on_posture, wanted=watched(self._map))
-        self.listen(msg.Place, "place", self._on_place, wanted=watched(self._place, self._skin))
-        self.listen(msg.Skin, "skin", self._on_skin, wanted=watched(self._place, self._skin), latched=True)
+        skin_watched = watched(self._place, self._skin, self._markers)
+        self.listen(msg.Place, "place", self._on_place, wanted=skin_watched, optional=True)
+        self.listen(msg.Skin, "skin", self._on_skin, wanted=skin_watched, latched=True, optional=True)
         self.every(1.0, self._draw_skin)
 
-    def _on_frame(self, header: Header, rgb: np.ndarray) -> None:
-        self._join.add(0, header, (header, rgb))
-        if self._place.get_subscription_count():
-            self._place_join.add(0, header, rgb)
+    def _on_frame(self, frame: Frame) -> None:
+        if self._field.get_subscription_count():
+            self._join.add(0, frame.header, frame)
+        if self._asked and self._place.get_subscription_count():
+            self._place_join.add(0, frame.header, frame)
         if self._responses.get_subscription_count():
-            picture = drawing.with_responses(rgb, filter(None, self._attended))
-            self._responses.publish(conversions.image_to_ros(header, picture))
+            picture = drawing.with_responses(conversions.image_from_ros(frame), filter(None, self._attended))
+            self._responses.publish(conversions.image_to_ros(frame.header, picture))
 
     def _on_tool(self, message: msg.Tool) -> None:
         self._tool = message
@@ -75,18 +90,21 @@ class InspectorNode(BodyrepNode[InspectorSettings]):
         if message.field.part == self.settings.part:
             self._join.add(1, message.header, message)
 
-    def _draw_field(self, frame: tuple[Header, np.ndarray], estimate: msg.Estimate) -> None:
-        (header, rgb), field = frame, conversions.with_tool(conversions.field_from_ros(estimate.field), self._tool)
+    def _draw_field(self, frame: Frame, estimate: msg.Estimate) -> None:
+        header, rgb = frame.header, conversions.image_from_ros(frame)
+        field = conversions.with_tool(conversions.field_from_ros(estimate.field), self._tool)
         picture = drawing.field_over(cv2.resize(rgb, field.size) if field else rgb, field)
         picture = drawing.captioned(picture, f"{estimate.field.part}, after {estimate.touches} touches")
         self._field.publish(conversions.image_to_ros(header, picture))
 
     def _on_skin(self, message: msg.Skin) -> None:
         self._named_skin, self._skin_picture = conversions.skin_from_ros(message), None
+        self._skin_header, self._marked = message.header, False
 
     def _on_place(self, message: msg.Place) -> None:
         if (lit := {(each.patch, taxel) for each in message.skin for taxel in each.taxels}) != self._lit:
-            self._lit, self._skin_picture = lit, None
+            self._lit, self._skin_picture, self._marked = lit, None, False
+        self._asked = True
         self._place_join.add(1, message.header, message)
 
     def _skin_at(self, width: int) -> np.ndarray:
@@ -94,19 +112,19 @@ class InspectorNode(BodyrepNode[InspectorSettings]):
             self._skin_picture = skin_picture(self._named_skin, self._lit, width)
         return self._skin_picture
 
-    def _draw_place(self, rgb: np.ndarray, place: msg.Place) -> None:
-        picture = place_picture(
-            rgb, place.name, place.known, list(filter(None, map(conversions.field_from_ros, place.fields)))
-        )
+    def _draw_place(self, frame: Frame, place: msg.Place) -> None:
+        fields = list(filter(None, map(conversions.field_from_ros, place.fields)))
+        picture = place_picture(conversions.image_from_ros(frame), place.name, place.known, fields)
         self._place.publish(
             conversions.image_to_ros(place.header, np.vstack([picture, self._skin_at(picture.shape[1])]))
         )
 
     def _draw_skin(self) -> None:
+        if not self._marked and self._markers.get_subscription_count():
+            self._markers.publish(self._marker_maker.draw(self._skin_header, self._named_skin, self._lit))
+            self._marked = True
         if self._skin.get_subscription_count():
-            self._skin.publish(
-                conversions.image_to_ros(conversions.stamp_to_ros(self.now()), self._skin_at(SKIN_WIDTH))
-            )
+            self._skin.publish(conversions.image_to_ros(stamp_to_ros(self.now()), self._skin_at(SKIN_WIDTH)))
 
     def _on_percept(self, message: msg.Percept) -> None:
         percept = conversions.percept_from_ros(message)

@@ -16,6 +16,7 @@ from bodyrep_nodes.support import conversions
 from bodyrep_nodes.support.inputs import FRAME_QUEUE, LATCHED
 from bodyrep_nodes.support.keeper import Keeper
 from bodyrep_nodes.support.node import BodyrepNode
+from bodyrep_nodes.support.stamps import stamp_from_ros, stamp_to_ros
 
 SETTLE_PERIOD, SKIN_PERIOD = 0.2, 1.0  # [s]
 STALE = 2.0  # [s] An older estimate no longer says where the part is.
@@ -98,7 +99,7 @@ class LinguisticNode(BodyrepNode[LinguisticSettings]):
             )
 
     def _on_utterance(self, message: msg.Utterance) -> None:
-        stamp = conversions.stamp_from_ros(message.header)
+        stamp = stamp_from_ros(message.header)
         if not stamp or abs(stamp - self._time()) > OTHER_CLOCK:
             stamp = self._time()
         self._hear(stamp, conversions.hypotheses_from_ros(message))
@@ -139,7 +140,7 @@ class LinguisticNode(BodyrepNode[LinguisticSettings]):
 
     def _in_image(self, place: Place) -> msg.Place:
         estimates = self._fresh(place)
-        header = estimates[0].header if estimates else conversions.stamp_to_ros(self._time())
+        header = estimates[0].header if estimates else stamp_to_ros(self._time())
         skin = [
             msg.Contact(header=header, patch=patch, taxels=list(taxels), pressures=list(taxels.values()))
             for patch, taxels in place.skin.items()
@@ -153,7 +154,7 @@ class LinguisticNode(BodyrepNode[LinguisticSettings]):
         if self._shown != self._pupil.learned and (wanted or self._skin.get_subscription_count()):
             self._shown, skin = self._pupil.learned, self._pupil.namer.named_skin()
             patches, taxels, names = zip(*skin, strict=True) if skin else ((), (), ())
-            header = conversions.stamp_to_ros(self._time())
+            header = stamp_to_ros(self._time())
             self._skin.publish(msg.Skin(header=header, patches=patches, taxels=taxels, names=names))
 
 

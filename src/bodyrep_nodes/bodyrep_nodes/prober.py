@@ -90,7 +90,7 @@ class ProberNode(BodyrepNode[ProberSettings]):
         posture = posture_from_ros(message)
         command = self._routine.step(posture.stamp, vector(posture.joints, self._names))
         if isinstance(command, Trajectory):
-            self._trajectories.publish(trajectory_to_ros(self._names, command))
+            self._trajectories.publish(trajectory_to_ros(self._names, command.times, command.positions))
         elif command is not None:
             (self._attach if command else self._detach).publish(Empty())
 

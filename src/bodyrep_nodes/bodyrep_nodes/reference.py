@@ -1,12 +1,12 @@
 """Writes docs/settings.md from the settings' declarations."""
 
+from bodyrep.declarations import Settings
 from bodyrep.experiments.settings import EXPERIMENTS
 from bodyrep.icub.config import RobotSettings
 from bodyrep.settings import (
     LearnSettings,
     MapperSettings,
     ModelSettings,
-    Settings,
     TouchSettings,
     VirtualTeacherSettings,
     VisionSettings,

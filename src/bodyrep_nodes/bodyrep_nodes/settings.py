@@ -2,18 +2,24 @@
 
 from dataclasses import dataclass
 
+from bodyrep.arm.config import SkinPlaces
+from bodyrep.declarations import Settings, setting
 from bodyrep.errors import SettingError
+from bodyrep.schema.pairing import TOUCH_WAIT
 from bodyrep.settings import (
     AUDIO_RATES,
+    JointChoice,
     MethodChoice,
     NamingSettings,
     PostureSettings,
+    ProbingSettings,
     RecogniserSettings,
     SchemaSettings,
     Seeded,
-    Settings,
+    Stamped,
+    TouchSettings,
     VirtualTeacherSettings,
-    setting,
+    VisionSettings,
 )
 from bodyrep.simulation.cases import CASES, Case
 
@@ -21,7 +27,34 @@ MAX_TOUCHES = 1_000_000
 
 
 @dataclass(frozen=True)
-class PostureNodeSettings(PostureSettings):
+class Lagging(Settings):
+    max_lag: float = setting(0.25, "Once a frame has waited so long, only the newest counts.", unit="s", limits=(0, 60))
+
+
+@dataclass(frozen=True)
+class CameraInput(Lagging, Stamped):
+    pass
+
+
+@dataclass(frozen=True)
+class SaliencySettings(CameraInput, VisionSettings):
+    pass
+
+
+@dataclass(frozen=True)
+class TouchNodeSettings(Stamped, JointChoice, TouchSettings):
+    stale_after: float = setting(
+        0.5, "A source that is silent for so long is not `feeling`.", unit="s", limits=(0.01, 10)
+    )
+
+
+@dataclass(frozen=True)
+class ArmProberSettings(ProbingSettings):
+    enabled: bool = setting(False, "Move the arm. When off, the node commands nothing.")
+
+
+@dataclass(frozen=True)
+class PostureNodeSettings(Stamped, PostureSettings):
     max_rate: float = setting(50.0, "Postures are thinned to this rate, by their stamps.", unit="Hz", limits=(1, 1000))
 
 
@@ -52,8 +85,8 @@ class SpeechSettings(RecogniserSettings):
 
 
 @dataclass(frozen=True)
-class IntegrationSettings(Kept, SchemaSettings):
-    touch_wait: float = setting(0.3, "How long a frame waits for news of a touch.", unit="s", limits=(0, 5))
+class IntegrationSettings(Lagging, Kept, SchemaSettings):
+    touch_wait: float = setting(TOUCH_WAIT, "How long a frame waits for news of a touch.", unit="s", limits=(0, 5))
     frozen: bool = setting(False, "Answer, but do not learn. The `freeze` service sets this.")
     freeze_after: int = setting(0, "Stop learning after this many touches; 0 never does.", limits=(0, MAX_TOUCHES))
     working_touches: int = setting(
@@ -62,7 +95,7 @@ class IntegrationSettings(Kept, SchemaSettings):
 
 
 @dataclass(frozen=True)
-class InspectorSettings(Settings):
+class InspectorSettings(SkinPlaces, CameraInput):
     part: str = setting("hand", "The part whose field is drawn.")
 
 
@@ -96,6 +129,7 @@ class SimulationSettings(MethodChoice, LessonLength, TableSettings):
     pace: float = setting(1.0, "Simulated seconds for each real second, at most.", limits=(0.1, 20))
     camera_width: int = setting(320, "The camera's width; its shape is 4:3.", unit="pixels", limits=(160, 1920))
     camera_rate: float = setting(10.0, "The camera's frame rate.", unit="Hz", limits=(5, 100))
+    wrist_sensor: bool = setting(False, "Give the arm a force sensor, on `sim/wrench`. The graph does not use it.")
     domain: int = setting(0, "The simulation's `ROS_DOMAIN_ID`; 0 takes the first free one from 77.", limits=(0, 101))
     case: int = setting(0, "One of the paper's seven cases, which sets `method` and `tool`; 0 for none.", limits=(0, 7))
 
@@ -120,9 +154,26 @@ class Listening(Settings):
 
 
 @dataclass(frozen=True)
-class LaunchSettings(Listening, ModelPath, SimulationSettings):
-    gui: bool = setting(True, "Open Gazebo's window, if there is a display.")
+class Viewing(Settings):
     rviz: bool = setting(False, "Open RViz with the shipped layout.")
+    rqt: bool = setting(False, "Open rqt with the shipped perspective.")
+
+
+@dataclass(frozen=True)
+class RobotLaunchSettings(Viewing, Listening, ModelPath):
+    namespace: str = setting("", "The ROS namespace of the nodes, for one robot among several.")
+
+
+@dataclass(frozen=True)
+class ArmLaunchSettings(RobotLaunchSettings):
+    config: str = setting("", "The arm's YAML file, or a shipped one: `ur5e`, `franka`, `so101` or `generic`.")
+    camera: str = setting("", "The camera's topic, instead of the file's.")
+    probe: bool = setting(False, "Move the arm about a small window. Without this, nothing is ever commanded.")
+
+
+@dataclass(frozen=True)
+class LaunchSettings(Viewing, Listening, ModelPath, SimulationSettings):
+    gui: bool = setting(True, "Open Gazebo's window, if there is a display.")
 
     @property
     def model_name(self) -> str:
@@ -144,7 +195,7 @@ class YarpSettings(Settings):
 
 
 @dataclass(frozen=True)
-class IcubLaunchSettings(Listening, ModelPath, YarpSettings):
+class IcubLaunchSettings(RobotLaunchSettings, YarpSettings):
     pass
 
 

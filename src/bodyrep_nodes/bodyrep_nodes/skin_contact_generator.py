@@ -9,6 +9,7 @@ from bodyrep.settings import VirtualTeacherSettings
 from bodyrep.simulation.virtual_teacher import VirtualTeacher
 from bodyrep_nodes.support import conversions
 from bodyrep_nodes.support.node import BodyrepNode
+from bodyrep_nodes.support.stamps import stamp_to_ros
 
 
 class GeneratorNode(BodyrepNode[VirtualTeacherSettings]):
@@ -31,7 +32,7 @@ class GeneratorNode(BodyrepNode[VirtualTeacherSettings]):
         if beat.contact:
             self._contacts.publish(conversions.contact_to_ros(beat.contact))
         if beat.truth and beat.contact:
-            header = conversions.stamp_to_ros(stamp)
+            header = stamp_to_ros(stamp)
             self._truths.publish(
                 msg.TouchName(header=header, patch=beat.contact.patch, name=beat.truth, confidence=1.0)
             )

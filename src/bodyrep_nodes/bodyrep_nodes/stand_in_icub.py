@@ -24,6 +24,7 @@ from bodyrep_nodes.icub.plan import config_file
 from bodyrep_nodes.settings import StandInSettings
 from bodyrep_nodes.support import conversions
 from bodyrep_nodes.support.node import BodyrepNode
+from bodyrep_nodes.support.stamps import stamp_to_ros
 
 CAMERA_RATE = 30  # [Hz]
 LONGEST_GAP = 1.0  # [s] of a log
@@ -122,7 +123,7 @@ class StandInNode(BodyrepNode[StandInSettings]):
     def _serve(self, cycle: Cycle) -> None:
         writers, stamp = self._writers, time.time() if self.settings.live_stamps else cycle.stamp
         for patch, name in cycle.truths:
-            self._true_names.publish(msg.TouchName(header=conversions.stamp_to_ros(stamp), patch=patch, name=name))
+            self._true_names.publish(msg.TouchName(header=stamp_to_ros(stamp), patch=patch, name=name))
         for contact in cycle.contacts:
             self._true_contacts.publish(conversions.contact_to_ros(contact))
         if "skin_events" in writers:

@@ -59,7 +59,7 @@ class TeacherNode(BodyrepNode[TeacherSettings]):
         posture = conversions.posture_from_ros(message)
         cue = self._lesson.step(posture.stamp, vector(posture.joints, self._names))
         if isinstance(cue, Trajectory):
-            self._finger.publish(conversions.trajectory_to_ros(FINGER_JOINTS, cue))
+            self._finger.publish(conversions.trajectory_to_ros(FINGER_JOINTS, cue.times, cue.positions))
         elif isinstance(cue, Pose):
             angles = [] if cue.angles is None else cue.angles.tolist()
             self._poses.publish(JointState(name=self._names[: len(angles)], position=angles))

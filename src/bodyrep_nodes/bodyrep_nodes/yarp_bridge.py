@@ -27,6 +27,7 @@ from bodyrep_nodes.settings import YarpSettings
 from bodyrep_nodes.support import conversions
 from bodyrep_nodes.support.inputs import FRAME_QUEUE, POSTURE_QUEUE
 from bodyrep_nodes.support.node import BodyrepNode
+from bodyrep_nodes.support.stamps import stamp_to_ros
 
 CYCLE = 0.02  # [s] The skinManager's.
 LOST = 1.0  # [s] When a skin port is silent for so long, its touches end.
@@ -118,14 +119,14 @@ class YarpBridgeNode(BodyrepNode[YarpSettings]):
         joints = joints_in_radians(part, ports.numbers_of(bottle).tolist())
         if state.name != list(joints):
             state.name = list(joints)
-        state.header, state.position = conversions.stamp_to_ros(stamp or self.now()), array.array("d", joints.values())
+        state.header, state.position = stamp_to_ros(stamp or self.now()), array.array("d", joints.values())
         self._joints.publish(state)
 
     def _on_image(self, image: Any, stamp: float | None) -> None:
         check_size(image.width(), image.height())
         if self._images.get_subscription_count():
             shape = {"width": image.width(), "height": image.height(), "step": image.getRowSize()}
-            header, pixels = conversions.stamp_to_ros(stamp or self.now()), ports.bytes_of(image)
+            header, pixels = stamp_to_ros(stamp or self.now()), ports.bytes_of(image)
             self._images.publish(Image(header=header, encoding="rgb8", data=pixels, **shape))
 
     def _on_text(self, bottle: Any, stamp: float | None) -> None:

@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 from joblib import Parallel, delayed
 from tqdm import tqdm
 
+from bodyrep.declarations import Settings
 from bodyrep.errors import SettingError
-from bodyrep.settings import Settings
 
 S = TypeVar("S", bound=Settings)
 Plan = TypeVar("Plan")

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from bodyrep.settings import Settings, setting
+from bodyrep.declarations import Settings, setting
 from bodyrep.testbed.conditions import ARMS
 
 

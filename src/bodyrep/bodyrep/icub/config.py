@@ -1,17 +1,17 @@
 """The one file that sets up the YARP bridge. config/icub.yaml is an example."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from bodyrep.declarations import Settings, refuse_unknown, setting
 from bodyrep.errors import SettingError, SkinError
 from bodyrep.icub.body import JOINTS, SKIN_PARTS, UPPER_BODY
-from bodyrep.settings import Settings, refuse_unknown, setting
 from bodyrep.touch.layout import SkinLayout
 from bodyrep.touch.layout_files import SHIPPED, read_layout
-from bodyrep.yaml_files import read_mapping
+from bodyrep.yaml_files import read_mapping, table
 
 SOURCES = ("events", "compensated", "raw")
 OUTPUTS = ("speech", "virtual_contacts")
@@ -49,9 +49,9 @@ class IcubConfig:
             if "joints" in plain and not isinstance(plain["joints"], list):
                 plain["joints"] = [plain["joints"]] if plain["joints"] else []
             settings = RobotSettings(**plain)
-            skin = _skin(_table(given, "skin", SKIN_PARTS) if "skin" in given else dict.fromkeys(UPPER_BODY, "events"))
-            layouts = _layouts(_table(given, "layouts", [*SKIN_PARTS, "all"]), path.absolute().parent)
-            masked = {patch: _taxels(patch, each) for patch, each in _table(given, "masked", SKIN_PARTS).items()}
+            skin = _skin(table(given, "skin", SKIN_PARTS) if "skin" in given else dict.fromkeys(UPPER_BODY, "events"))
+            layouts = _layouts(table(given, "layouts", [*SKIN_PARTS, "all"]), path.absolute().parent)
+            masked = {patch: _taxels(patch, each) for patch, each in table(given, "masked", SKIN_PARTS).items()}
             return cls(settings, skin, layouts, read_layout(layouts), masked, _ports(settings, skin, given))
         except (SettingError, SkinError) as error:
             raise SettingError(f"In {path}: {error}") from None
@@ -63,13 +63,6 @@ class IcubConfig:
         """Those that are masked, or that the patch's layout leaves out."""
         slots = range(SKIN_PARTS[patch].slots if patch in self.layout.patch_names else 0)
         return {slot for slot in slots if (patch, slot) not in self.layout} | self.masked.get(patch, set())
-
-
-def _table(given: Mapping[str, Any], key: str, known: Collection[str]) -> dict[str, Any]:
-    if not isinstance(table := given.get(key) or {}, dict):
-        raise SettingError(f"'{key}' is a table, with keys such as {next(iter(known))}; not {str(table)[:60]!r}.")
-    refuse_unknown(map(str, table), known)
-    return table
 
 
 def _skin(skin: dict[str, Any]) -> dict[str, str]:
@@ -107,7 +100,7 @@ def _ports(settings: RobotSettings, skin: Mapping[str, str], given: Mapping[str,
         "text": "/speechRecognizer/recog/continuous:o",
         "speech": "/iSpeak",
     }
-    for purpose, port in _table(given, "ports", ports).items():
+    for purpose, port in table(given, "ports", ports).items():
         ports[purpose] = str(port) if ports[purpose] and port not in (None, False, "none") else ""
     used = {purpose: port for purpose, port in ports.items() if port}
     for port in (*used.values(), "/" + settings.name.strip("/")):

@@ -99,7 +99,7 @@ class Namer:
     @property
     def mapper(self) -> WordMapper:
         if self._mapper is None:
-            chosen = {name: getattr(self._settings, name) for name in MapperSettings.declarations()}
+            chosen = vars(MapperSettings.within(self._settings))
             mapper = WordMapper(**chosen, homunculus=self._homunculus, layout=self.layout)
             self._mapper = self._teach(mapper, [*self.wordless, *self.worded])
         return self._mapper
@@ -115,6 +115,9 @@ class Namer:
         )
 
     def save(self, path: Path) -> None:
+        self.stored().write(path)
+
+    def stored(self) -> storage.Stored:
         """It keeps the lessons, not what was made of them, so any method or layout can go on from the file."""
         lessons = [*self.wordless, *self.worded]
         patches = {patch: index for index, patch in enumerate(dict.fromkeys(lesson.patch for lesson in lessons))}
@@ -125,7 +128,7 @@ class Namer:
             "taxels": np.array([taxel for lesson in lessons for taxel in lesson.taxels], int),
             "said": np.frombuffer(said.encode(), np.uint8),
         }
-        storage.write(path, storage.NAMES, {"patches": list(patches)}, arrays)
+        return storage.Stored(storage.NAMES, {"patches": list(patches)}, arrays)
 
     @classmethod
     def load(cls, path: Path, settings: NamingSettings) -> "Namer":

@@ -12,6 +12,7 @@ Joints = Mapping[str, float]
 MAX_JOINTS = 128
 MAX_POSITION = 1e6
 MOVED = 0.03  # [rad] or [m]. A smaller range is sensor noise.
+WRAPPING = 0.35  # [rad] A step so near to a whole turn is a wrap. No limited joint or slide jumps like that.
 
 
 def named(names: Sequence[str], positions: Sequence[float]) -> dict[str, float]:
@@ -59,21 +60,33 @@ class JointMerger:
 
     def __init__(self, chosen: Sequence[str] = ()) -> None:
         self._chosen = frozenset(chosen)
+        self._reported: dict[str, float] = {}
+        self._turns: dict[str, float] = {}
         self.positions: dict[str, float] = {}
 
     @property
     def unheard(self) -> str:
         """What is still missing for a whole posture, as a sentence."""
-        if missing := sorted(self._chosen - self.positions.keys()):
-            return f"The setting 'joints' names {', '.join(missing)}, but no position has come for that."
+        if len(self.positions) < len(self._chosen):
+            missing = ", ".join(sorted(self._chosen - self.positions.keys()))
+            others = f" These have: {', '.join(self._reported)}." if self._reported else ""
+            return f"The setting 'joints' names {missing}, but no position has come for that.{others}"
         return "" if self.positions else "No joint has a position."
 
-    def merge(self, joints: Joints) -> dict[str, float]:
-        fresh = {name: value for name, value in measured(joints).items() if not self._chosen or name in self._chosen}
-        merged = self.positions | fresh
-        check_count(merged)
-        self.positions = merged
-        return merged
+    def take(self, joints: Joints) -> dict[str, float]:
+        """Returns the chosen joints among these. One that its driver wraps around goes on by the shortest way."""
+        readings = measured(joints)
+        fresh = {name: value for name, value in readings.items() if name in self._chosen} if self._chosen else readings
+        if not fresh.keys() <= self.positions.keys():
+            check_count(self.positions | fresh)
+        for name, value in fresh.items():
+            if abs(abs(step := value - self._reported.get(name, value)) - math.tau) < WRAPPING:
+                self._turns[name] = self._turns.get(name, 0) - math.copysign(math.tau, step)
+        self._reported.update(readings if len(self._reported) < MAX_JOINTS else fresh)
+        if self._turns:
+            fresh = {name: value + self._turns.get(name, 0) for name, value in fresh.items()}
+        self.positions = self.positions | fresh
+        return fresh
 
 
 class JointSpace:
@@ -99,6 +112,16 @@ class JointSpace:
         row = self.row(joints)
         self.low, self.high = np.fmin(self.low, row), np.fmax(self.high, row)
         return row
+
+    def in_known_turn(self, joints: Joints) -> Joints:
+        """A joint that is a whole turn away from all that was learned looks the same, so it counts as there."""
+        turned = {}
+        for name, low, high in zip(self.names, self.low.tolist(), self.high.tolist(), strict=False):
+            if not low - math.pi < (position := joints.get(name, low)) < high + math.pi:
+                nearest = (low + high) / 2 + math.remainder(position - (low + high) / 2, math.tau)
+                if low - math.pi / 4 < nearest < high + math.pi / 4 and high - low < math.tau:
+                    turned[name] = nearest
+        return {**joints, **turned} if turned else joints
 
     def row(self, joints: Joints) -> np.ndarray:
         row = np.full(MAX_JOINTS, np.nan)

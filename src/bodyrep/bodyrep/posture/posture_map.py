@@ -41,12 +41,6 @@ class Codebook:
         return som.nearest(space.select(rows, self.names), self.prototypes)
 
 
-@dataclass(frozen=True)
-class Posture:
-    stamp: float
-    joints: Joints
-
-
 class PostureMap:
     """Trains the map on an even sample of all that it has met."""
 

@@ -24,8 +24,11 @@ def _ring(picture: np.ndarray, centre: Sequence[float], radius: float, colour: S
 
 
 def tinted(rgb: np.ndarray, values: np.ndarray, colour: np.ndarray) -> np.ndarray:
-    opacity = (0.7 / values.max() * values)[..., None]
-    return (rgb + opacity * (colour - rgb)).astype(np.uint8)
+    picture, opacity = rgb.copy(), 0.7 / values.max() * values
+    left, top, width, height = cv2.boundingRect((opacity > 1 / 255).view(np.uint8))
+    part = slice(top, top + height), slice(left, left + width)
+    picture[part] = rgb[part] + opacity[part][..., None] * (colour - rgb[part])
+    return picture
 
 
 def field_over(rgb: np.ndarray, field: Field | None) -> np.ndarray:
@@ -35,6 +38,13 @@ def field_over(rgb: np.ndarray, field: Field | None) -> np.ndarray:
     picture, line = tinted(rgb, field.density, FIELD_COLOUR), max(rgb.shape[1] // 320, 1)
     _ring(picture, field.peak, field.radius, WHITE, line)
     _ring(picture, field.peak, 1.6 * line, BLACK, cv2.FILLED)
+    return picture
+
+
+def with_answer(rgb: np.ndarray, field: Field) -> np.ndarray:
+    """A field that was asked for, in green, to tell it from the present one."""
+    picture = with_truth(cv2.resize(rgb, field.size), field.peak)
+    _ring(picture, field.peak, field.radius, GREEN, 2 * max(picture.shape[1] // 320, 1))
     return picture
 
 
@@ -69,9 +79,9 @@ def heat(values: np.ndarray, size: tuple[int, int]) -> np.ndarray:
     return cv2.cvtColor(cv2.applyColorMap(levels, cv2.COLORMAP_INFERNO), cv2.COLOR_BGR2RGB)
 
 
-def with_cell(rgb: np.ndarray, attended_cell: int) -> np.ndarray:
-    picture, corner = rgb.copy(), np.array(divmod(attended_cell, GRID)[::-1])
-    start, end = (tuple((point * rgb.shape[1::-1] // GRID).tolist()) for point in (corner, corner + 1))
+def with_cell(rgb: np.ndarray, cell: int, side: int = GRID) -> np.ndarray:
+    picture, corner = rgb.copy(), np.array(divmod(cell, side)[::-1])
+    start, end = (tuple((point * rgb.shape[1::-1] // side).tolist()) for point in (corner, corner + 1))
     cv2.rectangle(picture, start, end, GREEN, 2)
     return picture
 

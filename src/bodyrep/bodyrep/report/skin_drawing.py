@@ -21,10 +21,19 @@ CELLS = (3, 16)  # The least and the most pixels for a taxel.
 LINE, MARGIN = 14, 4
 
 
+def _name_colours(skin: NamedSkin) -> dict[str, tuple[int, int, int]]:
+    names = sorted({name for _, _, name in skin} - {""})
+    return {"": UNNAMED} | {name: PALETTE[index % len(PALETTE)] for index, name in enumerate(names)}
+
+
+def taxel_colours(skin: NamedSkin, lit: Collection[tuple[str, int]]) -> np.ndarray:
+    colours = _name_colours(skin)
+    return np.array([FIELD_COLOUR if (patch, number) in lit else colours[name] for patch, number, name in skin])
+
+
 def skin_picture(skin: NamedSkin, lit: Collection[tuple[str, int]], width: int) -> np.ndarray:
     """Each patch's taxels in the order of their numbers, in the colours of their names. The `lit` ones are yellow."""
-    names = sorted({name for _, _, name in skin} - {""})
-    colours = {"": UNNAMED} | {name: PALETTE[index % len(PALETTE)] for index, name in enumerate(names)}
+    colours = _name_colours(skin)
     cell = int(np.clip(width / math.sqrt(2 * len(skin) + 1), *CELLS))
     patches: dict[str, list[tuple[int, str]]] = {}
     for patch, number, name in sorted(skin):

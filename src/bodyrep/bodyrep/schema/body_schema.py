@@ -52,9 +52,10 @@ class BodySchema:
         known = self.space.moving
         if self.touches and (missing := [name for name in known if name not in observation.joints]):
             raise JointError(f"This model was learned with {', '.join(missing)}, which the robot does not report.")
+        joints = self.space.in_known_turn(observation.joints)
         if not learning:
-            return self.learner.observe(observation, self.space.row(observation.joints), learning) if self.size else []
-        row = self.space.record(observation.joints)
+            return self.learner.observe(observation, self.space.row(joints), learning) if self.size else []
+        row = self.space.record(joints)
         self.size = observation.percept.size
         self.touches.update(
             observation.onsets - (set() if Learning.WORKING_END in learning else {self.settings.working_part})
@@ -80,7 +81,7 @@ class BodySchema:
         self.learner.use(codebook)
 
     def field(self, joints: Joints, part: str) -> Field | None:
-        readings = measured(joints)
+        readings = self.space.in_known_turn(measured(joints))
         return self.learner.field(readings, part, self.size) if self.size else None
 
     def recall(self, pixel: Sequence[float], part: str) -> dict[str, float] | None:
@@ -91,11 +92,14 @@ class BodySchema:
         return self.learner.recall(point, part, self.size) if self.size else None
 
     def save(self, path: Path) -> None:
+        self.stored().write(path)
+
+    def stored(self) -> storage.Stored:
         codebook = self.learner.codebook
         header = {
             "settings": dataclasses.asdict(self.settings),
             "image_size": self.size,
-            "touches": self.touches,
+            "touches": dict(self.touches),
             "joints": self.space.names,
             "codebook": codebook and {"version": codebook.version, "joints": codebook.names},
         }
@@ -103,7 +107,7 @@ class BodySchema:
         arrays["joint_ranges"] = np.array([self.space.first, self.space.low, self.space.high])
         if codebook:
             arrays["prototypes"] = codebook.prototypes
-        storage.write(path, storage.BODY_MODEL, header, arrays)
+        return storage.Stored(storage.BODY_MODEL, header, arrays)
 
     @classmethod
     def load(cls, path: Path, settings: ModelSettings | None = None) -> "BodySchema":

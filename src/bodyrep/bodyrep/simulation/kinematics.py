@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
+from bodyrep.arm.urdf import attribute
 from bodyrep.errors import BodyrepError
 
 IK_STEPS = 60
@@ -47,17 +48,17 @@ class Chain:
         robot = ET.fromstring(urdf)
         if tip not in [link.get("name") for link in robot.findall("link")]:
             raise BodyrepError(f"The URDF has no link {tip!r}.")
-        above = {_attribute(joint, "child", "link"): joint for joint in robot.findall("joint")}
+        above = {attribute(joint, "child", "link"): joint for joint in robot.findall("joint")}
         path = []
         while tip in above:
             path.append(above.pop(tip))
-            tip = _attribute(path[-1], "parent", "link")
+            tip = attribute(path[-1], "parent", "link")
         hinges, offset = [], np.eye(4)
         for joint in reversed(path):
             offset = offset @ pose(_numbers(joint, "origin", "xyz"), _numbers(joint, "origin", "rpy"))
             if joint.get("type") in ("revolute", "continuous"):
-                lower = float(_attribute(joint, "limit", "lower", "-inf"))
-                upper = float(_attribute(joint, "limit", "upper", "inf"))
+                lower = float(attribute(joint, "limit", "lower", "-inf"))
+                upper = float(attribute(joint, "limit", "upper", "inf"))
                 axis = _numbers(joint, "axis", "xyz", "1 0 0")
                 hinges.append(_Hinge(joint.attrib["name"], offset, axis / np.linalg.norm(axis), (lower, upper)))
                 offset = np.eye(4)
@@ -103,10 +104,5 @@ class Chain:
         return None
 
 
-def _attribute(joint: ET.Element, tag: str, name: str, default: str = "") -> str:
-    element = joint.find(tag)
-    return default if element is None else element.get(name, default)
-
-
 def _numbers(joint: ET.Element, tag: str, name: str, default: str = "0 0 0") -> np.ndarray:
-    return np.array(_attribute(joint, tag, name, default).split(), float)
+    return np.array(attribute(joint, tag, name, default).split(), float)

@@ -20,6 +20,7 @@ from bodyrep_nodes.settings import DemoSettings
 from bodyrep_nodes.support import conversions
 from bodyrep_nodes.support.inputs import FRAME_QUEUE
 from bodyrep_nodes.support.node_plan import NodePlan
+from bodyrep_nodes.support.stamps import stamp_from_ros
 
 Waiter = Callable[[Callable[[], bool], float], bool]
 """Runs the graph until the condition holds, or for at most so many seconds."""
@@ -76,7 +77,7 @@ def light_point(watcher: Watcher, wait: Waiter, scene: Scene) -> Act:
     watcher.create_subscription(msg.Attention, "attention", heard.append, FRAME_QUEUE)
 
     def settled() -> list[msg.Attention]:
-        return [message for message in heard if conversions.stamp_from_ros(message.header) > SETTLING]
+        return [message for message in heard if stamp_from_ros(message.header) > SETTLING]
 
     sweep = len(scene.light_path())
     wait(lambda: len(heard) >= sweep and len(settled()) >= sweep, 10 * PATIENCE)

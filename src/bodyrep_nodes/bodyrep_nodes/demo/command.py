@@ -8,9 +8,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from bodyrep.declarations import Settings
 from bodyrep.errors import BodyrepError, SettingError
 from bodyrep.options import add_options, read_options
-from bodyrep.settings import Settings
 from bodyrep.storage import previous
 from bodyrep_nodes.demo.spinner import Stopped
 from bodyrep_nodes.executables import StopRequest

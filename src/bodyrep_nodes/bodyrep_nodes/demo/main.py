@@ -48,7 +48,8 @@ class Demo:
         compared = NodePlan(
             "compared_integration",
             own.executable,
-            {"method": other, "model": str(self._models[other]), "freeze_after": settings.touches},
+            {name: own.parameters[name] for name in ("find_delay", "max_lag")}
+            | {"method": other, "model": str(self._models[other]), "freeze_after": settings.touches},
             {topic: f"compared/{topic}" for topic in ("estimate", "tool", "attention", "event")},
         )
         self._nodes.append(compared)

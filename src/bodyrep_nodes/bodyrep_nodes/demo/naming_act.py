@@ -28,6 +28,7 @@ from bodyrep_nodes.simulation.runner import RunFailed
 from bodyrep_nodes.support import conversions
 from bodyrep_nodes.support.inputs import LATCHED
 from bodyrep_nodes.support.node_plan import names_beside
+from bodyrep_nodes.support.stamps import stamp_from_ros
 
 NEVER_TAUGHT = "tail"
 POSES = 2
@@ -83,7 +84,7 @@ class NamingAct:
 
     def _keep_a_picture(self) -> None:
         for named in self._named[-3:]:
-            stamp = conversions.stamp_from_ros(named.header)
+            stamp = stamp_from_ros(named.header)
             during = (
                 moment for moment in self._watcher.moments if 0 < moment.stamp - stamp <= 1 / self._settings.camera_rate
             )
@@ -100,7 +101,7 @@ class NamingAct:
         self._words.publish(String(data=f"Where is your {name}?"))
         self._wait(lambda: len(self._answers) > answered, PATIENCE)
         asked = self._watcher.latest_frame
-        if not self._wait(lambda: bool(shown) and conversions.stamp_from_ros(shown[-1].header) > asked, PATIENCE):
+        if not self._wait(lambda: bool(shown) and stamp_from_ros(shown[-1].header) > asked, PATIENCE):
             raise RunFailed(f"No picture came of the answer.{self._watcher.troubles}")
         return conversions.image_from_ros(shown[-1])
 

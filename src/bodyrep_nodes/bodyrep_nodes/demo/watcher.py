@@ -22,6 +22,7 @@ from bodyrep_nodes.support import conversions
 from bodyrep_nodes.support.inputs import FRAME_QUEUE, POSTURE_QUEUE
 from bodyrep_nodes.support.node_plan import NodePlan
 from bodyrep_nodes.support.stamp_join import StampJoin
+from bodyrep_nodes.support.stamps import stamp_from_ros
 
 CLIP = 70  # frames kept from the start, and again from the end
 CHECKPOINTS = [round(step * 10**power) for power in range(6) for step in (1, 1.5, 2, 3, 5, 7)]
@@ -75,7 +76,7 @@ class Watcher(HealthWatcher):
         return self.opening[0].rgb.shape[1], self.opening[0].rgb.shape[0]
 
     def _on_frame(self, message: CameraInfo | Image) -> None:
-        stamp, self.frame_arrived = conversions.stamp_from_ros(message.header), time.monotonic()
+        stamp, self.frame_arrived = stamp_from_ros(message.header), time.monotonic()
         self.first_frame = stamp if self.first_frame is None else min(self.first_frame, stamp)
         self.latest_frame = max(self.latest_frame, stamp)
 
@@ -93,7 +94,7 @@ class Watcher(HealthWatcher):
     def _on_estimate(self, method: str, message: msg.Estimate) -> None:
         if message.field.part != "hand":
             return
-        index, stamp = self._methods.index(method), conversions.stamp_from_ros(message.header)
+        index, stamp = self._methods.index(method), stamp_from_ros(message.header)
         if index == 0:
             self.frames_processed += 1
             self.latest_estimate = stamp
@@ -112,7 +113,7 @@ class Watcher(HealthWatcher):
     def _on_moment(self, image: Image, *estimates: msg.Estimate) -> None:
         if not self._joints:
             return
-        stamp = conversions.stamp_from_ros(image.header)
+        stamp = stamp_from_ros(image.header)
         recent = itertools.islice(reversed(self._joints), FRAME_QUEUE)
         joints = min(recent, key=lambda posture: abs(posture[0] - stamp))[1]
         fields = [conversions.field_from_ros(estimate.field) for estimate in estimates]

@@ -32,8 +32,8 @@ from bodyrep_nodes.icub.network import NameServer, leave_the_network
 from bodyrep_nodes.settings import IcubDemoSettings
 from bodyrep_nodes.simulation.isolation import Isolation
 from bodyrep_nodes.simulation.runner import RunFailed, Runner
-from bodyrep_nodes.support.conversions import stamp_from_ros
 from bodyrep_nodes.support.node_plan import NodePlan, names_beside
+from bodyrep_nodes.support.stamps import stamp_from_ros
 
 CONFIG = "joints: []\ncamera: none\nlayouts: {all: paper}\n"
 FOR_A_LOG = "joints: []\ncamera: none\n"

@@ -10,14 +10,15 @@ from typing import Any
 
 import yaml
 from builtin_interfaces.msg import Time
+from geometry_msgs.msg import Vector3, Wrench, WrenchStamped
 from gz import transport
 from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import CameraInfo, Image, JointState
 from std_msgs.msg import Bool, Header, String
 from trajectory_msgs.msg import JointTrajectory
 
+from bodyrep.declarations import Settings, setting
 from bodyrep.errors import SettingError
-from bodyrep.settings import Settings, setting
 from bodyrep_nodes.support.conversions import message_type
 from bodyrep_nodes.support.node import BodyrepNode
 
@@ -31,6 +32,7 @@ GZ_MODULES = {
     "JointTrajectory": "joint_trajectory",
     "Model": "model",
     "StringMsg": "stringmsg",
+    "Wrench": "wrench",
 }
 CALLBACKS_END = 0.2  # [s] Python aborts if it exits while a Gazebo callback is still running.
 
@@ -61,6 +63,11 @@ def _joint_state(message: Any) -> JointState:
     )
 
 
+def _wrench(message: Any) -> WrenchStamped:
+    force, torque = (Vector3(x=each.x, y=each.y, z=each.z) for each in (message.force, message.torque))
+    return WrenchStamped(header=_header(message), wrench=Wrench(force=force, torque=torque))
+
+
 def _trajectory(message: JointTrajectory) -> dict[str, Any]:
     points = [
         {"positions": point.positions, "time_from_start": {"sec": time.sec, "nsec": time.nanosec}}
@@ -77,6 +84,7 @@ TO_ROS: dict[str, Callable[[Any], Any]] = {
     "Image": _image,
     "Model": _joint_state,
     "StringMsg": lambda message: String(data=message.data),
+    "Wrench": _wrench,
 }
 TO_GZ_FIELDS: dict[str, Callable[[Any], dict[str, Any]]] = {
     "Double": lambda message: {"data": message.data},

@@ -24,6 +24,7 @@ def graph(settings: SimulationSettings, model: Path, microphone: str = "") -> li
         "channels": list(settings.staged.channels),
         "ignore": [] if settings.staged.needs_touch else ["touch"],
         "microphone": microphone,
+        "layout": [str(asset("config/sim_skin.csv"))],
         "tapping": not settings.light_point,
         "names": str(names_beside(model)),
         "teaching": _teaching(settings),
@@ -35,7 +36,7 @@ def graph(settings: SimulationSettings, model: Path, microphone: str = "") -> li
 def write_world(settings: SimulationSettings, folder: Path) -> Path:
     look = LOOKS[REFERENCE] if settings.case else Look()
     for model in ("arm", "rake"):
-        urdf = expand(asset(f"urdf/{model}.urdf.xacro"), skin=_teaching(settings))
+        urdf = expand(asset(f"urdf/{model}.urdf.xacro"), skin=_teaching(settings), wrist_sensor=settings.wrist_sensor)
         (folder / f"{model}.urdf").write_text(look.painted(urdf))
     teacher_skin, sleeve = (" ".join(map(str, rgb)) for rgb in teacher_colours(settings.seed))
     rack = load_scene().rack

@@ -40,6 +40,7 @@ class Runner:
         self._environment = {**os.environ, **environment, "ROS_LOG_DIR": str(logs / "ros")}
         self._logs = logs
         self._commands: dict[str, list[str]] = {}
+        self._once: set[str] = set()
         self._scratch = tempfile.TemporaryDirectory(prefix="bodyrep-")
 
     def __enter__(self) -> Self:
@@ -52,9 +53,12 @@ class Runner:
     def start_nodes(self, nodes: Iterable[NodePlan]) -> None:
         executables = Path(get_package_prefix("bodyrep_nodes"), "lib/bodyrep_nodes")
         for node in nodes:
+            if not node.restart:
+                self._once.add(node.full_name)
             arguments = node.arguments(Path(self._scratch.name))
             self.start(
-                node.name, [*tied_to_parent("TERM"), *node.interpreter, str(executables / node.executable), *arguments]
+                node.full_name,
+                [*tied_to_parent("TERM"), *node.interpreter, str(executables / node.executable), *arguments],
             )
 
     def start_bridge(self) -> None:
@@ -71,7 +75,7 @@ class Runner:
             ending = f"was ended by {signal.Signals(-status).name}" if status < 0 else f"exited with status {status}"
             if name == GAZEBO:
                 raise RunFailed(f"Gazebo {ending}. {self.last_words(name)}")
-            if status == GAVE_UP or self.restarts.count(name) == MAX_RESTARTS:
+            if status == GAVE_UP or name in self._once or self.restarts.count(name) == MAX_RESTARTS:
                 gazebo = f"\n{self.last_words(GAZEBO)}" if name == "table_scene" and GAZEBO in self.processes else ""
                 raise RunFailed(f"The node {name} {ending}. {self.last_words(name)}{gazebo}")
             self.restarts.append(name)
@@ -92,13 +96,16 @@ class Runner:
 
     def last_words(self, name: str) -> str:
         """A process's first errors, which name the cause, or else the end of its log."""
-        path = self._logs / f"{name}.log"
+        path = self._log(name)
         lines = re.sub(r"\x1b\[[\d;]*m", "", path.read_text(errors="replace")).splitlines()
         errors = [line for line in lines if re.search(r"\berr(or)?\b", line, re.IGNORECASE)]
         return "\n  ".join([f"Its log is {path}", *(line[:400] for line in errors[:4] or lines[-4:])])
 
+    def _log(self, name: str) -> Path:
+        return self._logs / f"{name.replace('/', '.')}.log"
+
     def start(self, name: str, command: list[str]) -> None:
-        with (self._logs / f"{name}.log").open("a" if name in self._commands else "w") as log:
+        with self._log(name).open("a" if name in self._commands else "w") as log:
             # In a session of its own, so that Ctrl-C reaches only us, and we choose the order of stopping.
             self.processes[name] = subprocess.Popen(
                 command, env=self._environment, stdin=subprocess.DEVNULL, stdout=log, stderr=log, start_new_session=True

@@ -1,29 +1,45 @@
 """A camera input, raw or compressed."""
 
 from collections.abc import Callable
+from typing import TypeAlias
 
-import numpy as np
 from sensor_msgs.msg import CompressedImage, Image
-from std_msgs.msg import Header
 
-from bodyrep_nodes.support.conversions import image_from_ros
+from bodyrep_nodes.settings import CameraInput
 from bodyrep_nodes.support.inputs import FRAME_QUEUE
 from bodyrep_nodes.support.node import BodyrepNode
 
+Frame: TypeAlias = Image | CompressedImage
+FASTEST = 60  # [Hz] The queue holds `max_lag` at this rate. A longer one would only hold frames that are dropped.
 
-def listen_to_camera(
-    node: BodyrepNode, handle: Callable[[Header, np.ndarray], None], wanted: Callable[[], bool] = lambda: True
-) -> None:
-    """Take `image`, or `image/compressed` while only that is published. `image` may name a compressed topic too."""
-    raw = node.resolve_topic_name("image")
-    packed = raw if raw.endswith("/compressed") else f"{raw}/compressed"
 
-    def use_packed() -> bool:
-        return raw == packed or (not node.count_publishers(raw) and bool(node.count_publishers(packed)))
+class Camera:
+    """Takes `image`, or `image/compressed` while only that is published. `image` may name a compressed topic too."""
 
-    def receive(message: Image | CompressedImage) -> None:
-        handle(message.header, image_from_ros(message))
+    def __init__(
+        self,
+        node: BodyrepNode,
+        settings: CameraInput,
+        handle: Callable[[Frame], None],
+        wanted: Callable[[], bool] = lambda: True,
+    ) -> None:
+        raw = node.resolve_topic_name("image")
+        packed = raw if raw.endswith("/compressed") else f"{raw}/compressed"
 
-    options = {"depth": FRAME_QUEUE, "steady": True}
-    node.listen(Image, raw, receive, wanted=lambda: wanted() and not use_packed(), **options)
-    node.listen(CompressedImage, packed, receive, wanted=lambda: wanted() and use_packed(), **options)
+        def use_packed() -> bool:
+            return raw == packed or (not node.count_publishers(raw) and bool(node.count_publishers(packed)))
+
+        def receive(message: Frame) -> None:
+            node.restamp(message.header, settings.stamps)
+            handle(message)
+
+        depth = min(round(FASTEST * settings.max_lag) + 2, FRAME_QUEUE)
+        options = {"depth": depth, "steady": True, "max_lag": settings.max_lag}
+        self._inputs = (
+            node.listen(Image, raw, receive, wanted=lambda: wanted() and not use_packed(), **options),
+            node.listen(CompressedImage, packed, receive, wanted=lambda: wanted() and use_packed(), **options),
+        )
+
+    @property
+    def dropped(self) -> int:
+        return sum(source.dropped for source in self._inputs)

@@ -8,23 +8,23 @@ from importlib import import_module
 
 import numpy as np
 from bodyrep_msgs import msg
-from builtin_interfaces.msg import Duration, Time
 from sensor_msgs.msg import CompressedImage, Image
 from std_msgs.msg import Header
 from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
 
 from bodyrep.errors import BodyrepError, ImageError, JointError, SettingError, SkinError, SpeechError
 from bodyrep.posture.joints import measured, named
-from bodyrep.posture.posture_map import Codebook, Posture
+from bodyrep.posture.posture_map import Codebook
+from bodyrep.posture.track import Posture
 from bodyrep.schema.bimodal import Attention
 from bodyrep.schema.field import Field
-from bodyrep.simulation.probing import Trajectory
 from bodyrep.touch.contact import Contact
 from bodyrep.touch.layout import MAX_TAXELS
 from bodyrep.vision.attention import GRID
 from bodyrep.vision.encodings import decode_compressed, decode_raw
 from bodyrep.vision.frames import MAX_SIDE, check_size
 from bodyrep.vision.percept import Percept
+from bodyrep_nodes.support.stamps import duration_to_ros, stamp_from_ros, stamp_to_ros
 
 
 def message_type(name: str) -> type:
@@ -33,18 +33,6 @@ def message_type(name: str) -> type:
         return getattr(import_module(f"{name.partition('/')[0]}.msg"), name.rpartition("/")[2])
     except (ImportError, AttributeError, TypeError, ValueError):
         raise SettingError(f"The message type {name!r} is not installed.") from None
-
-
-def stamp_from_ros(header: Header) -> float:
-    return header.stamp.sec + header.stamp.nanosec * 1e-9
-
-
-def _seconds_and_nanoseconds(seconds: float) -> dict[str, int]:
-    return dict(zip(("sec", "nanosec"), divmod(round(seconds * 1e9), 10**9), strict=True))
-
-
-def stamp_to_ros(stamp: float) -> Header:
-    return Header(stamp=Time(**_seconds_and_nanoseconds(stamp)))
 
 
 def image_from_ros(message: Image | CompressedImage) -> np.ndarray:
@@ -204,12 +192,16 @@ def attention_from_ros(message: msg.Attention) -> Attention | None:
     return Attention((message.u, message.v), message.distance, message.response)
 
 
-def trajectory_to_ros(names: tuple[str, ...], path: Trajectory) -> JointTrajectory:
+def trajectory_to_ros(
+    names: tuple[str, ...], times: np.ndarray, positions: np.ndarray, velocities: np.ndarray | None = None
+) -> JointTrajectory:
     """The stamp stays zero, which means "now"."""
     points = [
         JointTrajectoryPoint(
-            positions=array.array("d", angles), time_from_start=Duration(**_seconds_and_nanoseconds(time))
+            positions=array.array("d", positions[index]),
+            velocities=array.array("d", () if velocities is None else velocities[index]),
+            time_from_start=duration_to_ros(time),
         )
-        for time, angles in zip(path.times.tolist(), path.positions, strict=True)
+        for index, time in enumerate(times.tolist())
     ]
     return JointTrajectory(joint_names=names, points=points)

@@ -4,7 +4,7 @@ import shlex
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from launch import Action, LaunchContext, LaunchDescription
 from launch.actions import DeclareLaunchArgument, OpaqueFunction, RegisterEventHandler
@@ -13,8 +13,10 @@ from launch.events.process import ProcessExited
 from launch.logging import launch_config
 from launch_ros.actions import Node
 
-from bodyrep.settings import Settings, refuse_unknown
+from bodyrep.declarations import Settings, refuse_unknown
 from bodyrep_nodes.executables import GAVE_UP
+from bodyrep_nodes.settings import Viewing
+from bodyrep_nodes.support.assets import asset
 from bodyrep_nodes.support.node_plan import NodePlan, tied_to_parent
 
 S = TypeVar("S", bound=Settings)
@@ -63,7 +65,7 @@ def graph(plans: Sequence[NodePlan], environment: Mapping[str, str], vital: Sequ
             environment,
             [*HELD, *plan.interpreter],
             arguments=plan.arguments(folder),
-            respawn=True,
+            respawn=plan.restart,
             respawn_delay=1.0,
         )
         for plan in plans
@@ -75,3 +77,17 @@ def graph(plans: Sequence[NodePlan], environment: Mapping[str, str], vital: Sequ
             raise RuntimeError(f"{event.process_name} ended with status {event.returncode}. Its last lines say why.")
 
     return [RegisterEventHandler(OnProcessExit(on_exit=on_exit)), *nodes]
+
+
+def viewers(
+    settings: Viewing, environment: Mapping[str, str], frame: str = "world", namespace: str = "", **rviz: Any
+) -> list[Action]:
+    """RViz and rqt, if they are asked for. `rviz` goes to its action."""
+    place, actions = namespace.strip("/") or None, []
+    if settings.rviz:
+        arguments = ["-d", str(asset("config/bodyrep.rviz")), "-f", frame]
+        actions.append(node("rviz2", "rviz2", environment, arguments=arguments, namespace=place, **rviz))
+    if settings.rqt:  # It remembers for a day which plugins there are.
+        arguments = ["--force-discover", "--perspective-file", str(asset("config/bodyrep.perspective"))]
+        actions.append(node("rqt_gui", "rqt_gui", environment, arguments=arguments, namespace=place))
+    return actions

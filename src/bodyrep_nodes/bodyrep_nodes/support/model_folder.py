@@ -13,6 +13,11 @@ def models_home() -> Path:
     return Path(os.environ.get("ROS_HOME") or "~/.ros").expanduser() / "bodyrep"
 
 
+def model_file(given: str, namespace: str, usual: str) -> Path:
+    """Robots in different namespaces never share the usual file."""
+    return Path(given or models_home() / namespace.strip("/") / usual).expanduser().absolute()
+
+
 def claim(path: Path) -> IO[str]:
     """Lock `path` until the result is closed. Two writers would each undo the other's work."""
     try:

@@ -1,6 +1,7 @@
 """The base of every node."""
 
 import dataclasses
+import difflib
 import sys
 import time
 from collections.abc import Callable
@@ -10,22 +11,27 @@ import rclpy
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from rcl_interfaces.msg import ParameterDescriptor, SetParametersResult
 from rclpy.clock import Clock, ClockType
+from rclpy.event_handler import PublisherEventCallbacks
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 from rclpy.parameter import Parameter
+from rclpy.publisher import Publisher
 from rclpy.signals import SignalHandlerOptions
 from rclpy.timer import Timer
+from std_msgs.msg import Header
 
-from bodyrep.errors import BodyrepError
-from bodyrep.settings import Settings
+from bodyrep.declarations import Settings
+from bodyrep.errors import BodyrepError, SettingError
 from bodyrep_nodes.executables import GAVE_UP, StopRequest
-from bodyrep_nodes.support.inputs import Input
+from bodyrep_nodes.support.inputs import Input, Options
+from bodyrep_nodes.support.stamps import stamp_from_ros, stamp_to_ros
 
 S = TypeVar("S", bound=Settings)
 
 STEADY = Clock(clock_type=ClockType.STEADY_TIME)
 HEALTH_PERIOD = 0.5  # [s]
 COMPLAINT_LASTS = 10.0  # [s]
+MISTYPED = 0.8
 START_UP_GRACE = 15.0  # [s] Until then, missing inputs are in the diagnostics but not in the log.
 
 
@@ -38,10 +44,12 @@ class BodyrepNode(Node, Generic[S]):
     def __init__(self, name: str, kind: type[S]) -> None:
         super().__init__(name)
         self.settings = kind(**{name: self._declare(name, kind) for name in kind.declarations()})
+        self._refuse_mistyped_parameters()
         self.add_on_set_parameters_callback(self._on_parameters)
         self.inputs: list[Input] = []
         self.started = time.monotonic()
         self.bad_messages = 0
+        self._handling: Input | None = None
         self._troubled = False
         self._complaint, self._complained = "", -COMPLAINT_LASTS
         self._diagnostics = self.create_publisher(DiagnosticArray, "/diagnostics", 10)
@@ -77,6 +85,10 @@ class BodyrepNode(Node, Generic[S]):
         """Why the node is not doing its job, if it knows of a reason."""
         return ""
 
+    def alarm(self) -> str:
+        """Likewise, but it goes before any trouble with an input."""
+        return ""
+
     def facts(self) -> dict[str, object]:
         return {}
 
@@ -84,15 +96,21 @@ class BodyrepNode(Node, Generic[S]):
         """On the steady clock, which runs even when simulated time does not."""
         return self.create_timer(seconds, action, clock=STEADY)
 
+    def create_publisher(self, *arguments: Any, **options: Any) -> Publisher:
+        """Without rclpy's event handlers, each of which slows every turn of the executor."""
+        silent = PublisherEventCallbacks(use_default_callbacks=False)
+        return super().create_publisher(*arguments, **{"event_callbacks": silent, **options})
+
     def listen(self, kind: type, topic: str, handle: Callable[[Any], None], **options: Any) -> Input:
         def receive(message: Any) -> None:
+            self._handling = source
             try:
                 handle(message)
             except BodyrepError as error:
                 self.bad_messages += 1
                 self.complain(f"Dropped a message on {source.topic}: {error}")
 
-        source = Input(self, kind, topic, receive, **options)
+        source = Input(self, kind, topic, receive, Options(**options))
         self.inputs.append(source)
         return source
 
@@ -123,6 +141,34 @@ class BodyrepNode(Node, Generic[S]):
     def now(self) -> float:
         return self.get_clock().now().nanoseconds * 1e-9
 
+    @property
+    def waited(self) -> float:
+        """Seconds since the message that is being handled arrived."""
+        return self._handling.waited if self._handling else 0
+
+    def arrival(self) -> float:
+        return max(self.now() - self.waited, 0)
+
+    def restamp(self, header: Header, stamps: str) -> float:
+        """The stamp of the message that is being handled. If that is its arrival, the header gets it too."""
+        if stamps == "header" and (stamp := stamp_from_ros(header)):
+            return stamp
+        header.stamp = stamp_to_ros(stamp := self.arrival()).stamp
+        return stamp
+
+    def _refuse_mistyped_parameters(self) -> None:
+        """Others may be meant for other nodes, in a file for `/**`."""
+        for name in self._parameter_overrides:
+            if not (self.has_parameter(name) or name.startswith("qos_overrides.")):
+                if close := difflib.get_close_matches(name, self.settings.declarations(), n=1, cutoff=MISTYPED):
+                    raise SettingError(f"There is no parameter '{name}'. Did you mean '{close[0]}'?")
+                self.get_logger().warning(f"Ignoring '{name}', which is no parameter of this node.")
+
+    def _stopped_clock(self) -> str:
+        if self.get_parameter("use_sim_time").value and not self.now():
+            return "use_sim_time is true, but no time has come on /clock. Start its source, or set it to false."
+        return ""
+
     def _declare(self, name: str, kind: type[S]) -> Any:
         declaration = kind.declarations()[name]
         descriptor = ParameterDescriptor(
@@ -148,7 +194,8 @@ class BodyrepNode(Node, Generic[S]):
             source.refresh()
         now = time.monotonic()
         complaint = self._complaint if now - self._complained < COMPLAINT_LASTS else ""
-        trouble = complaint or next(filter(None, (source.trouble for source in self.inputs)), "") or self.concern()
+        trouble = self.alarm() or complaint or self._stopped_clock()
+        trouble = trouble or next(filter(None, (source.trouble for source in self.inputs)), "") or self.concern()
         if complaint or (trouble and self._troubled and now - self.started > START_UP_GRACE):
             self.get_logger().warning(trouble, throttle_duration_sec=COMPLAINT_LASTS, throttle_time_source_type=STEADY)
         self._troubled = bool(trouble)  # Once is not worth a log line: at shutdown, every input goes.

@@ -2,13 +2,14 @@
 
 import json
 import os
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 import yaml
 
+from bodyrep.arm.config import check_ros_name
 from bodyrep_nodes.support.assets import asset
 
 SPEAK_YARP = ("yarp_bridge", "stand_in_icub")
@@ -30,6 +31,12 @@ class NodePlan:
     executable: str
     parameters: dict[str, Any] = field(default_factory=dict)
     remappings: dict[str, str] = field(default_factory=dict)
+    namespace: str = ""
+    restart: bool = True
+
+    @property
+    def full_name(self) -> str:
+        return f"{self.namespace}/{self.name}".lstrip("/")
 
     @property
     def interpreter(self) -> list[str]:
@@ -38,9 +45,12 @@ class NodePlan:
     def arguments(self, folder: Path) -> list[str]:
         """Its ROS arguments. Parameters go through a file in `folder`, as JSON, in which text stays text."""
         arguments = ["--ros-args", "--remap", f"__node:={self.name}"]
-        if self.parameters:
-            path = folder / f"{self.name}.yaml"
-            path.write_text(json.dumps({"/**": {"ros__parameters": self.parameters}}, ensure_ascii=False))
+        if self.namespace:
+            arguments += ["--remap", f"__ns:=/{self.namespace}"]
+        # ROS cannot tell an empty list's type.
+        if parameters := {name: value for name, value in self.parameters.items() if value not in ([], ())}:
+            path = folder / f"{self.full_name.replace('/', '.')}.yaml"
+            path.write_text(json.dumps({"/**": {"ros__parameters": parameters}}, ensure_ascii=False))
             arguments += ["--params-file", str(path)]
         for source, target in self.remappings.items():
             arguments += ["--remap", f"{source}:={target}"]
@@ -53,17 +63,20 @@ def names_beside(model: Path) -> Path:
 
 def read_graph(file: str, given: Mapping[str, Any]) -> list[NodePlan]:
     values = {f"${name}": value for name, value in given.items()}
+
+    def filled(entry: Mapping[str, Any], key: str) -> dict[str, Any]:
+        return {name: values.get(str(value), value) for name, value in entry.get(key, {}).items()}
+
     return [
         NodePlan(
-            name,
-            name,
-            {  # ROS cannot tell an empty list's type.
-                key: chosen
-                for key, value in entry.get("parameters", {}).items()
-                if (chosen := values.get(str(value), value)) != []
-            },
-            entry.get("remappings", {}),
+            name, name, filled(entry, "parameters"), filled(entry, "remappings"), restart=entry.get("restart", True)
         )
         for name, entry in yaml.safe_load(asset(file).read_text()).items()
         if values.get(entry.get("if"), True)
     ]
+
+
+def in_namespace(nodes: Iterable[NodePlan], namespace: str) -> list[NodePlan]:
+    if namespace := namespace.strip("/"):
+        check_ros_name(namespace)
+    return [replace(node, namespace=namespace) for node in nodes]

@@ -51,7 +51,7 @@ class Landmarks:
         self.row = row
         self._sums = np.zeros((3, 1, 1), np.float32)
         """For each pixel, fading sums of: frames, edges, and their sizes."""
-        self._marks = np.zeros((1, 1), np.float32)
+        self.marks = np.zeros((1, 1), np.float32)
 
     def remember(self, edges: np.ndarray) -> None:
         seen = np.nan_to_num(edges)
@@ -60,11 +60,11 @@ class Landmarks:
 
     def _mark(self) -> None:
         frames, total, _ = self._sums
-        self._marks = np.sign(total) * ((np.abs(total) > STABLE * frames) & (frames > FEWEST_FRAMES - 1))
+        self.marks = np.sign(total) * ((np.abs(total) > STABLE * frames) & (frames > FEWEST_FRAMES - 1))
 
     def judge(self, edges: np.ndarray, slack: int, strict: bool = False) -> Sight:
         """A shift of `slack` pixels is none. If `strict`, the landmarks are steady only where they match best."""
-        marks, seen = self._marks * np.isfinite(edges), np.nan_to_num(edges)
+        marks, seen = self.marks * np.isfinite(edges), np.nan_to_num(edges)
         count = np.count_nonzero(marks)
         if count < FEWEST:
             return Sight.BLANK

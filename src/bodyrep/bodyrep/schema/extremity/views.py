@@ -47,6 +47,10 @@ class Views:
         return self._present.wardrobe
 
     @property
+    def landmarks(self) -> Landmarks:
+        return self._present.landmarks
+
+    @property
     def skin(self) -> SkinView:
         return self._present.skin
 

@@ -1,26 +1,25 @@
-"""`bodyrep learn`: from a recording to a stored model, a report and a summary."""
+"""`bodyrep learn` on yarpdatadumper logs."""
 
-import json
 import math
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from bodyrep.errors import BodyrepError, SettingError
+from bodyrep.commands.results import Results
+from bodyrep.errors import RecordingError
 from bodyrep.icub import dumper
 from bodyrep.naming.namer import Namer
 from bodyrep.naming.pupil import Pupil
-from bodyrep.report.page import write_page
 from bodyrep.report.skin_section import skin_section
-from bodyrep.settings import NamingSettings
-from bodyrep.storage import previous
+from bodyrep.settings import LearnSettings, NamingSettings
 from bodyrep.touch.contact import Contact
 
 
-def learn(recordings: Sequence[Path], settings: NamingSettings, out: Path) -> None:
+def learn(recordings: Sequence[Path], given: LearnSettings) -> None:
     """Each recording is a yarpdatadumper log, or a folder that holds some."""
+    settings = NamingSettings.within(given, method=NamingSettings.method if given.method == "default" else given.method)
     pupil, contacts, sentences, stamp = Pupil(Namer(settings), settings.window), Counter[str](), 0, 0.0
-    for event in dumper.read_logs([log for path in recordings for log in _logs(path.expanduser())]):
+    for event in dumper.read_logs([log for path in recordings for log in _logs(path)]):
         stamp = event.stamp
         if isinstance(event, Contact):
             pupil.feel(event, naming=False)
@@ -29,7 +28,7 @@ def learn(recordings: Sequence[Path], settings: NamingSettings, out: Path) -> No
             pupil.hear(stamp, event.hypotheses)
             sentences += bool(event.hypotheses)
     if not contacts:
-        raise BodyrepError(f"There is no touch in {', '.join(map(str, recordings))}.")
+        raise RecordingError(f"There is no touch in {', '.join(map(str, recordings))}.")
     pupil.settle(math.inf)
     namer = pupil.namer
     summary = {
@@ -44,22 +43,15 @@ def learn(recordings: Sequence[Path], settings: NamingSettings, out: Path) -> No
         },
     }
     facts = {name.replace("_", " "): str(summary[name]) for name in ("contacts", "touches", "touches_with_words")}
-    try:
-        if (names := out / "names.npz").exists():
-            print(f"What was learned before is in {names.replace(previous(names))}")
-        namer.save(names)
-        write_page(out / "report.html", "What my parts are called", facts, [skin_section(namer.named_skin())])
-        (out / "summary.json").write_text(json.dumps(summary, indent=1) + "\n")
-    except OSError as error:
-        raise SettingError(f"Cannot write results to {out}: {error.strerror}.") from None
     print(f"{facts['contacts']} contacts on {len(contacts)} patches made {facts['touches']} touches.")
     print("Names:", ", ".join(namer.mapper.names_) or "none. Add a log of the recognised text to learn some.")
-    print(f"names.npz, report.html and summary.json are in {out}")
+    sections = [skin_section(namer.named_skin())]
+    Results(given.out).write("names.npz", namer.stored(), "What my parts are called", facts, sections, summary)
 
 
 def _logs(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
     if not (logs := list(filter(dumper.is_skin_or_text, sorted(path.rglob("data.log"))))):
-        raise BodyrepError(f"{path} holds no data.log of skin or text from yarpdatadumper.")
+        raise RecordingError(f"{path} holds no bag, and no data.log of skin or text from yarpdatadumper.")
     return logs

@@ -1,0 +1,87 @@
+"""What a force sensor would read untouched: gravity, inertia and friction, learned from the joints as the arm moves."""
+
+from collections import deque
+
+import numpy as np
+
+WAVES = 48
+INERTIA_WAVES = 6  # Inertia depends on the posture too.
+WAVE_NUMBER = 0.7  # [1/rad] Gravity's load is a sum of sines of the joints.
+STICKING = 0.02  # [rad/s] Friction turns round within this speed.
+
+# The priors' standard deviations, in multiples of the noise, for one radian and one second.
+SLOPE, CURVE, FRICTION, DRAG, INERTIA = 100.0, 200.0, 20.0, 20.0, 30.0
+WANDER = 0.01  # The share of the prior's variance that returns with each radian travelled.
+
+MEMORY = 1.0  # [s] A slower change is drift,
+REACH = 0.15  # [rad] as is one over a longer way.
+MISJUDGED = 0.1  # The share of a predicted change that may be wrong.
+
+SAMPLES = 300
+FEWEST = 8
+RENEWAL = 10
+MOVING = 0.005  # [rad] from the remembered posture
+FINEST = 0.001  # of the load
+
+
+class Baseline:
+    """Reading and posture are both taken against their own fading means, so an offset or a drift cancels."""
+
+    def __init__(self, joints: int, channels: int) -> None:
+        rng = np.random.default_rng(0)
+        self._numbers, self._phases = rng.normal(0, WAVE_NUMBER, (WAVES, joints)), rng.uniform(0, 2 * np.pi, WAVES)
+        deviations = np.repeat(
+            [SLOPE, FRICTION, DRAG, INERTIA, CURVE / np.sqrt(WAVES)],
+            [joints, joints, joints, joints * (1 + INERTIA_WAVES), WAVES],
+        )
+        self._prior = np.diag(np.square(deviations))
+        self._covariance, self._weights = self._prior.copy(), np.zeros((len(deviations), channels))
+        self._usual: tuple[np.ndarray, np.ndarray] | None = None
+        self._misses = [deque[np.ndarray](maxlen=SAMPLES) for _ in ("resting", "moving")]
+        self._noise = np.full((2, channels), np.inf)
+        self._joints, self._count, self._averaged = joints, 0, 1
+
+    def features(self, position: np.ndarray, speed: np.ndarray, acceleration: np.ndarray) -> np.ndarray:
+        waves = np.cos(self._numbers @ position + self._phases)
+        inertia = np.outer([1, *waves[:INERTIA_WAVES]], acceleration).ravel()
+        return np.concatenate([position, np.tanh(speed / STICKING), speed, inertia, waves])
+
+    def forget_offset(self) -> None:
+        self._usual, self._averaged = None, 1
+
+    def surprise(self, features: np.ndarray, reading: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """What the motion does not explain of a reading, and how large that usually is. Infinite until it knows."""
+        self._usual = self._usual or (features, reading)
+        change = features - self._usual[0]
+        expected = change @ self._weights
+        noise = self._noise[: 1 + self._is_moving(change)].max(axis=0) + FINEST * np.abs(reading).max() + 1e-9
+        usual = noise * np.sqrt(1 + 1 / self._averaged + change @ self._covariance @ change)
+        return reading - self._usual[1] - expected, np.hypot(usual, MISJUDGED * expected)
+
+    def learn(self, features: np.ndarray, reading: np.ndarray, seconds: float, travel: float) -> None:
+        """From a reading without a touch, `seconds` and `travel` radians after the last."""
+        if self._usual is None:
+            return
+        change, load = features - self._usual[0], reading - self._usual[1]
+        gain = self._covariance @ change
+        variance, miss = 1 + change @ gain, load - change @ self._weights
+        self._weights += np.outer(gain / variance, miss)
+        self._covariance -= np.outer(gain, gain) / variance
+        self._covariance += min(WANDER * travel, 1) * (self._prior - self._covariance)
+        self._note(np.abs(miss) / np.sqrt(variance), self._is_moving(change))
+        # The first readings are plainly averaged, so that the very first does not linger.
+        share = max(1 - np.exp(-seconds / MEMORY - travel / REACH), 1 / self._averaged)
+        self._averaged += 1
+        self._usual = self._usual[0] + share * change, self._usual[1] + share * load
+
+    def _is_moving(self, change: np.ndarray) -> bool:
+        return bool(np.abs(change[: self._joints]).max(initial=0) > MOVING)
+
+    def _note(self, miss: np.ndarray, moving: bool) -> None:
+        self._count += 1
+        (misses := self._misses[moving]).append(miss)
+        if len(misses) >= FEWEST and (len(misses) < 4 * FEWEST or self._count % RENEWAL == 0):
+            # Two in three normal values lie within a deviation; missed touches hardly move that. Few samples say less.
+            self._noise[int(moving)] = np.quantile(misses, 0.68, axis=0) * (1 + FEWEST / len(misses))
+            if len(self._misses[False]) < FEWEST:
+                self._noise[0] = self._noise[1]

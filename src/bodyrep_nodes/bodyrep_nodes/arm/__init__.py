@@ -1,0 +1,1 @@
+"""Starting the graph for a physical arm, and commanding its controller."""

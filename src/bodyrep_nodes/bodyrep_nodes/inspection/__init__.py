@@ -1,0 +1,1 @@
+"""The inspector widget, for rqt and alone. It only asks the nodes, and never moves the arm."""

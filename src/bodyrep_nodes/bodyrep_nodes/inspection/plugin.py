@@ -1,0 +1,18 @@
+"""The inspector as an rqt plugin."""
+
+from typing import Any
+
+from rqt_gui_py.plugin import Plugin
+
+from bodyrep_nodes.inspection.widget import Inspector
+
+
+class BodyInspector(Plugin):
+    def __init__(self, context: Any) -> None:
+        super().__init__(context)
+        self.setObjectName("BodyInspector")
+        self._widget = Inspector(context.node)
+        context.add_widget(self._widget)
+
+    def shutdown_plugin(self) -> None:
+        self._widget.shut_down()
