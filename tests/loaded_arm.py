@@ -9,6 +9,7 @@ from bodyrep.settings import TouchSettings
 from bodyrep.touch.sense import TouchSense
 
 GRAVITY = np.array([0, 0, -9.81])
+UR_REST = np.array([0, -1.2, 1.4, -1.7, -1.5, 0])
 LINK_MASS, PAYLOAD = 2.0, 3.0  # [kg]
 
 
@@ -21,9 +22,9 @@ class Loads:
     efforts: np.ndarray
     touches: list
 
-    def score(self, source):
+    def score(self, source, **settings):
         """The share of touches found, and the false ones in a minute."""
-        sense, onsets = TouchSense(TouchSettings(source=source)), []
+        sense, onsets = TouchSense(TouchSettings(source=source, **settings)), []
         for stamp, position, force, effort in zip(self.stamps, self.positions, self.forces, self.efforts, strict=True):
             contacts = sense.on_joints(stamp, self.names, position.tolist(), effort.tolist())
             contacts += sense.on_force(stamp, force) if source == "wrench" else []
@@ -32,14 +33,14 @@ class Loads:
         return found / max(len(self.touches), 1), (len(onsets) - found) * 60 / self.stamps[-1]
 
 
-def jogged(chain, rest, seed, seconds=120, rate=100, speed=0.8, pushes=(8, 25)):
+def jogged(chain, rest, seed, seconds=120, rate=100, speed=0.8, pushes=(8, 25), reach=0.8, rests=(0.8, 2.5)):
     """The arm goes from posture to posture. Most rests bring a push on the tip, and so do some of the ways."""
     rng, stamps = np.random.default_rng(seed), np.arange(0, seconds, 1 / rate)
     positions, pushing, touches = np.tile(rest, (len(stamps), 1)), np.zeros((len(stamps), 3)), []
     now, here, kept = 2.0, np.array(rest), np.zeros((len(stamps), 3))
-    while now < seconds - 8:
-        goal = rest + rng.uniform(-0.8, 0.8, len(rest))
-        duration, pause = 1.9 * np.abs(goal - here).max() / (speed * rng.uniform(0.5, 1)), rng.uniform(0.8, 2.5)
+    while now < seconds - 3:
+        goal = rest + rng.uniform(-reach, reach, len(rest))
+        duration, pause = 1.9 * np.abs(goal - here).max() / (speed * rng.uniform(0.5, 1)), rng.uniform(*rests)
         share = np.clip((stamps - now) / duration, 0, 1)[:, None]
         positions = positions + (goal - here) * share**3 * (10 - 15 * share + 6 * share**2)
         if pushes and now + duration + pause < seconds and rng.random() < 0.85:

@@ -9,8 +9,8 @@ import pytest
 
 ROS = {"rclpy", "gz", "yarp", "bodyrep_msgs", "bodyrep_nodes", "sensor_msgs", "std_msgs", "ament_index_python"}
 OUTSIDE = ("bodyrep.simulation", "bodyrep.testbed", "bodyrep.experiments", "bodyrep.report")
-ROSDEP_KEYS = {"cv2": "opencv", "PIL": "pil", "threadpoolctl": "sklearn"}
-NOT_FROM_ROSDEP = {"gz", "mujoco", "trimesh", "joblib", "pocketsphinx", "sounddevice", "yarp"}  # Optional.
+ROSDEP_KEYS = {"cv2": "opencv", "PIL": "pil", "threadpoolctl": "sklearn", "PyQt5": "qt5-bindings"}
+NOT_FROM_ROSDEP = {"gz", "mujoco", "trimesh", "joblib", "pocketsphinx", "sounddevice", "yarp", "rosbags"}  # Optional.
 
 
 def imports(*paths):

@@ -7,12 +7,16 @@ import pytest
 from bodyrep_msgs import msg
 from sensor_msgs.msg import CameraInfo, Image
 
+import sloppy_drivers
+from bodyrep.arm.config import ArmConfig
 from bodyrep.schema.body_schema import BodySchema
 from bodyrep.simulation.scoring import Exam
+from bodyrep_nodes.arm import plan as arm_plan
 from bodyrep_nodes.settings import SimulationSettings
 from bodyrep_nodes.simulation import plan
 from bodyrep_nodes.simulation.assets import load_scene
 from bodyrep_nodes.support import conversions
+from bodyrep_nodes.support.node_plan import in_namespace
 from bodyrep_nodes.support.stamps import stamp_from_ros
 
 SIZE = (320, 240)
@@ -94,3 +98,27 @@ def test_learning_goes_on_when_each_node_is_killed_in_turn(graph, tmp_path):
     assert min(estimate.touches for estimate in simulation.estimates[heard:]) >= before
     assert graph.runner.restarts == [*victims, "hebbian_integration"]
     assert simulation.final_error(tool=False) < 2.5
+
+
+def test_the_arms_graph_learns_from_sloppy_drivers_and_commands_nothing(graph, tmp_path):
+    (tmp_path / "lab.yaml").write_text(sloppy_drivers.CONFIG)
+    nodes = arm_plan.graph(ArmConfig.read(tmp_path / "lab.yaml"), tmp_path / "lab.npz")
+    graph.runner.start_nodes(in_namespace(nodes, "lab"))
+    settings, scene = SimulationSettings(seed=206, pace=2, naming=False, wrist_sensor=True), load_scene()
+    mover = ("posture_som", "touch", "prober", "table_scene")
+    graph.runner.start_nodes(node for node in plan.graph(settings, tmp_path / "unused.npz") if node.name in mover)
+    graph.runner.start_bridge()
+    sloppy_drivers.SloppyDrivers(graph.node, scene.hand.chain)
+    graph.until(lambda: graph.health.keys() >= {f"lab/{node.name}" for node in nodes})
+    graph.runner.start_gazebo(settings)
+
+    integration = "lab/hebbian_integration"
+    graph.until(lambda: int(graph.facts(integration)["touches"]) >= 25, 150)
+    assert float(graph.facts(integration)["camera delay"].split()[0]) == pytest.approx(sloppy_drivers.DELAY, abs=0.03)
+    assert int(graph.facts("lab/touch")["touches"]) == pytest.approx(int(graph.facts("touch")["touches"]), abs=4)
+    for node in nodes:
+        published = graph.node.get_publisher_names_and_types_by_node(node.name, "/lab")
+        assert published and not [topic for topic, kinds in published if "trajectory" in kinds[0].lower()]
+    graph.runner.stop(integration)
+    field = functools.partial(BodySchema.load(tmp_path / "lab.npz").field, part="hand")
+    assert Exam.draw(scene.hand, scene.camera, SIZE, 0).score(field).error_percent < 2.5

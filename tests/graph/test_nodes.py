@@ -16,40 +16,11 @@ from std_srvs.srv import SetBool, Trigger
 from trajectory_msgs.msg import JointTrajectory
 
 import bodyrep
-from bodyrep.touch.contact import Contact
 from bodyrep_nodes.simulation.runner import RunFailed
 from bodyrep_nodes.support import conversions
 from bodyrep_nodes.support.stamps import stamp_to_ros
 from drawn_arm import NAMES, DrawnArm
-
-INTEGRATION = "hebbian_integration"
-
-
-class Robot:
-    def __init__(self, graph):
-        self.graph, self.arm = graph, DrawnArm(seed=120, clutter=30)
-        self.images = graph.node.create_publisher(Image, "image", 10)
-        self.joints = graph.node.create_publisher(JointState, "joint_states", 10)
-        self.contacts = graph.node.create_publisher(msg.Contact, "contact", 10)
-        self.estimates = graph.record(msg.Estimate, "estimate")
-
-    def touch(self, times):
-        topics = self.images, self.joints, self.contacts
-        self.graph.until(lambda: all(topic.get_subscription_count() for topic in topics))
-        self.graph.until(lambda: "Nothing publishes" not in self.graph.health[INTEGRATION].message)
-        for stamp, rgb, joints, touched in self.arm.frames(times):
-            header, answered = stamp_to_ros(stamp), len(self.estimates)
-            self.contacts.publish(conversions.contact_to_ros(Contact.of_switch(stamp, "hand", bool(touched))))
-            self.joints.publish(JointState(header=header, name=list(joints), position=list(joints.values())))
-            self.images.publish(conversions.image_to_ros(header, rgb))
-            self.graph.until(lambda answered=answered: len(self.estimates) > answered)
-
-    def ask(self, joints):
-        state = JointState(name=list(joints), position=list(joints.values()))
-        return self.graph.call(Query, f"{INTEGRATION}/query", joints=state)
-
-    def field(self, joints):
-        return conversions.field_from_ros(self.ask(joints).field)
+from drawn_robot import INTEGRATION, Robot
 
 
 @pytest.fixture

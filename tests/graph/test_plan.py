@@ -17,7 +17,7 @@ def test_a_case_sets_up_the_nodes_and_the_world(tmp_path, case):
     settings = SimulationSettings(case=case)
     nodes = {node.name: node.parameters for node in plan.graph(settings, tmp_path / "model.npz")}
     assert nodes["hebbian_integration"]["method"] == "hebbian"
-    assert nodes["hebbian_integration"].get("ignore") == (["touch"] if case == 7 else None)
+    assert nodes["hebbian_integration"]["ignore"] == (["touch"] if case == 7 else [])
     assert nodes["table_scene"]["tool"] == (case in (6, 7))
     assert ("flow" in nodes["saliency"]["channels"], "colour" in nodes["saliency"]["channels"]) == (
         case != 4,

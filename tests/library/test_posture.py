@@ -46,8 +46,9 @@ def test_a_resting_arm_and_still_joints_stay_out_of_the_map():
 
 def test_partial_messages_merge_by_name_and_nan_is_no_reading():
     merger = JointMerger(["a", "b"])
-    merger.merge({"b": 2, "wheel": 9})
-    assert merger.merge({"a": 1, "b": math.nan}) == {"a": 1, "b": 2}
+    merger.take({"b": 2, "wheel": 9})
+    assert merger.take({"a": 1, "b": math.nan}) == {"a": 1}
+    assert merger.positions == {"a": 1, "b": 2}
     assert named(["a"], []) == {}
 
 
@@ -56,9 +57,9 @@ def test_partial_messages_merge_by_name_and_nan_is_no_reading():
     [
         (lambda: named(["a", "b"], [1.0]), "2 joint names but 1"),
         (lambda: named(["a", "a"], [1.0, 2.0]), "twice"),
-        (lambda: JointMerger().merge({"a": "up"}), "'up'"),
-        (lambda: JointMerger().merge([0.1]), "list"),
-        (lambda: JointMerger().merge({str(number): 0 for number in range(200)}), "limit is 128"),
+        (lambda: JointMerger().take({"a": "up"}), "'up'"),
+        (lambda: JointMerger().take([0.1]), "list"),
+        (lambda: JointMerger().take({str(number): 0 for number in range(200)}), "limit is 128"),
     ],
 )
 def test_bad_joints_are_named(act, cause):

@@ -68,6 +68,8 @@ class SchemaSettings(MethodChoice):
 class ModelSettings(VisionSettings, PostureSettings, SchemaSettings):
     """Everything that `BodyModel` takes."""
 
+    find_delay: bool = setting(False, "Correct `camera_delay` from the data. The first seconds are then learned late.")
+
 
 @dataclass(frozen=True)
 class TouchSettings(Settings):

@@ -40,7 +40,7 @@ class Pairer:
     """Touch is sparse, so a frame cannot wait for it to arrive. It waits `touch_wait` seconds of stamps instead."""
 
     def __init__(self, camera_delay: float = 0.0, touch_wait: float = 0.0, find_delay: bool = False) -> None:
-        """Without a `touch_wait` the caller has paired the senses: no posture is late, and no frame is held back."""
+        """Without a `touch_wait` the caller has paired the senses: no posture is late, and none is foreseen."""
         self.delay = CameraDelay(camera_delay, find_delay)
         self.camera_clock = 0.0
         """How far it is ahead of the joints' clock, where it is another."""
@@ -173,6 +173,6 @@ class Pairer:
     def _is_ripe(self, moment: float) -> bool:
         """A frame of a moving arm is held until the delay is known, since with a wrong one it would mislead."""
         start, end = self._motion
-        misleading = self._touch_wait and not self.delay.known and start <= end and moment < end + LONGEST
+        misleading = not self.delay.known and start <= end and moment < end + LONGEST
         held = misleading and self._track.end < start + HELD and len(self._posed) < 2 * MAX_WAITING
         return not held and self._track.has_reached(moment + self._touch_wait)

@@ -1,6 +1,7 @@
 """What a force sensor would read untouched: gravity, inertia and friction, learned from the joints as the arm moves."""
 
 from collections import deque
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -9,13 +10,9 @@ INERTIA_WAVES = 6  # Inertia depends on the posture too.
 WAVE_NUMBER = 0.7  # [1/rad] Gravity's load is a sum of sines of the joints.
 STICKING = 0.02  # [rad/s] Friction turns round within this speed.
 
-# The priors' standard deviations, in multiples of the noise, for one radian and one second.
-SLOPE, CURVE, FRICTION, DRAG, INERTIA = 100.0, 200.0, 20.0, 20.0, 30.0
-WANDER = 0.01  # The share of the prior's variance that returns with each radian travelled.
-
-MEMORY = 1.0  # [s] A slower change is drift,
-REACH = 0.15  # [rad] as is one over a longer way.
-MISJUDGED = 0.1  # The share of a predicted change that may be wrong.
+MEMORY = 1.0  # [s] A slower change is drift.
+TAILS = 2.0  # The degrees of freedom of the misses' t distribution.
+DRIFT = 3.0  # times the noise, in a second
 
 SAMPLES = 300
 FEWEST = 8
@@ -24,15 +21,42 @@ MOVING = 0.005  # [rad] from the remembered posture
 FINEST = 0.001  # of the load
 
 
+@dataclass(frozen=True)
+class Nature:
+    """Of a kind of sensor. The first five are the priors' deviations: times the noise, for a radian and a second."""
+
+    slope: float
+    curve: float
+    friction: float
+    drag: float
+    inertia: float
+    wander: float
+    """The share of the priors' variance that returns with each radian travelled."""
+    reach: float
+    """A change over a longer way, in radians, is drift."""
+    misjudged: float
+    """The share of a predicted change that may be wrong."""
+    brisk: float
+    """Setting off at so many rad/s² doubles the threshold: inertia is then likelier than a touch."""
+
+
+WRENCH = Nature(
+    slope=15, curve=30, friction=0.2, drag=1.8, inertia=0.5, wander=5e-5, reach=0.18, misjudged=0.2, brisk=4
+)
+EFFORT = Nature(
+    slope=60, curve=170, friction=10, drag=8, inertia=100, wander=5e-3, reach=0.2, misjudged=0.05, brisk=0.45
+)
+
+
 class Baseline:
     """Reading and posture are both taken against their own fading means, so an offset or a drift cancels."""
 
-    def __init__(self, joints: int, channels: int) -> None:
-        rng = np.random.default_rng(0)
+    def __init__(self, nature: Nature, joints: int, channels: int) -> None:
+        self._nature, rng = nature, np.random.default_rng(0)
         self._numbers, self._phases = rng.normal(0, WAVE_NUMBER, (WAVES, joints)), rng.uniform(0, 2 * np.pi, WAVES)
         deviations = np.repeat(
-            [SLOPE, FRICTION, DRAG, INERTIA, CURVE / np.sqrt(WAVES)],
-            [joints, joints, joints, joints * (1 + INERTIA_WAVES), WAVES],
+            [nature.slope, nature.friction, nature.drag, nature.inertia, nature.curve / np.sqrt(WAVES), DRIFT],
+            [joints, joints, joints, joints * (1 + INERTIA_WAVES), WAVES, 1],
         )
         self._prior = np.diag(np.square(deviations))
         self._covariance, self._weights = self._prior.copy(), np.zeros((len(deviations), channels))
@@ -41,10 +65,10 @@ class Baseline:
         self._noise = np.full((2, channels), np.inf)
         self._joints, self._count, self._averaged = joints, 0, 1
 
-    def features(self, position: np.ndarray, speed: np.ndarray, acceleration: np.ndarray) -> np.ndarray:
+    def features(self, stamp: float, position: np.ndarray, speed: np.ndarray, acceleration: np.ndarray) -> np.ndarray:
         waves = np.cos(self._numbers @ position + self._phases)
         inertia = np.outer([1, *waves[:INERTIA_WAVES]], acceleration).ravel()
-        return np.concatenate([position, np.tanh(speed / STICKING), speed, inertia, waves])
+        return np.concatenate([position, np.tanh(speed / STICKING), speed, inertia, waves, [stamp]])
 
     def forget_offset(self) -> None:
         self._usual, self._averaged = None, 1
@@ -56,7 +80,7 @@ class Baseline:
         expected = change @ self._weights
         noise = self._noise[: 1 + self._is_moving(change)].max(axis=0) + FINEST * np.abs(reading).max() + 1e-9
         usual = noise * np.sqrt(1 + 1 / self._averaged + change @ self._covariance @ change)
-        return reading - self._usual[1] - expected, np.hypot(usual, MISJUDGED * expected)
+        return reading - self._usual[1] - expected, np.hypot(usual, self._nature.misjudged * expected)
 
     def learn(self, features: np.ndarray, reading: np.ndarray, seconds: float, travel: float) -> None:
         """From a reading without a touch, `seconds` and `travel` radians after the last."""
@@ -65,12 +89,14 @@ class Baseline:
         change, load = features - self._usual[0], reading - self._usual[1]
         gain = self._covariance @ change
         variance, miss = 1 + change @ gain, load - change @ self._weights
-        self._weights += np.outer(gain / variance, miss)
-        self._covariance -= np.outer(gain, gain) / variance
-        self._covariance += min(WANDER * travel, 1) * (self._prior - self._covariance)
+        # A touch too faint to be noticed must not be learned as the arm's own load, or no later one would be noticed.
+        doubted = variance + np.square(miss / (self._noise.max(axis=0) + 1e-9)).max() / TAILS
+        self._weights += np.outer(gain / doubted, miss)
+        self._covariance -= np.outer(gain, gain) / doubted
+        self._covariance += min(self._nature.wander * travel, 1) * (self._prior - self._covariance)
         self._note(np.abs(miss) / np.sqrt(variance), self._is_moving(change))
         # The first readings are plainly averaged, so that the very first does not linger.
-        share = max(1 - np.exp(-seconds / MEMORY - travel / REACH), 1 / self._averaged)
+        share = max(1 - np.exp(-seconds / MEMORY - travel / self._nature.reach), 1 / self._averaged)
         self._averaged += 1
         self._usual = self._usual[0] + share * change, self._usual[1] + share * load
 

@@ -9,17 +9,17 @@ import numpy as np
 from bodyrep.errors import SkinError
 from bodyrep.posture.track import MAX_GAP, Posture, Track
 from bodyrep.settings import TouchSettings
-from bodyrep.touch.baseline import Baseline
+from bodyrep.touch.baseline import EFFORT, WRENCH, Baseline
 from bodyrep.touch.contact import Contact
 
 TICK = 0.02  # [s] Faster readings are averaged.
 LASTING = 0.05  # [s] A shorter load is a spike.
+DOUBTED = 0.1  # [s] A reading is learned from so much later. The jolt of a touch hides its load at first.
 EBBING = 0.15  # [s] After a release, what is left of the load may take so long to go.
 JOINTS_DUE = 0.3  # [s] A reading waits so long for its posture.
 RELEASED = 0.6  # of the threshold
 LEFT_OVER = 0.25  # of a touch's greatest load, which a sensor may keep as an offset
 CARRIED = 0.3  # [rad] A load that stays over such a way is something held.
-BRISK = 0.4  # [rad/s²] Setting off so briskly doubles the threshold: inertia is then likelier than a touch.
 LARGEST = 1e9
 
 
@@ -37,13 +37,14 @@ class LoadSensor:
     def __init__(self, settings: TouchSettings) -> None:
         self.pressed = False
         self._settings = settings
-        self._least = settings.min_force if settings.source == "wrench" else 0.0
+        self._nature, self._least = (WRENCH, settings.min_force) if settings.source == "wrench" else (EFFORT, 0.0)
         self._track = Track()
         self._batch: list[np.ndarray] = []
         self._opened = 0.0
         self._unposed: deque[tuple[float, np.ndarray]] = deque()
         self._ticks: deque[_Tick] = deque(maxlen=3)
         self._baseline: Baseline | None = None
+        self._doubted: deque[tuple[float, np.ndarray, np.ndarray, float, float]] = deque()
         self._onset: _Tick | None = None
         self._greatest = self._quiet = self._ebbing = self._haste = 0.0
 
@@ -69,6 +70,7 @@ class LoadSensor:
         """Take the present load for none."""
         if self._baseline:
             self._baseline.forget_offset()
+        self._doubted.clear()
         pressed, self.pressed, self._onset = self.pressed, False, None
         return [Contact(self._ticks[-1].stamp, self._settings.patch)] if pressed else []
 
@@ -82,7 +84,7 @@ class LoadSensor:
             if not (alike and 0 < stamp - self._ticks[-1].stamp < MAX_GAP):
                 yield from self.zero()
                 self._ticks.clear()
-                self._baseline = self._baseline if alike else Baseline(*tick.shape)
+                self._baseline = self._baseline if alike else Baseline(self._nature, *tick.shape)
             self._ticks.append(tick)
             if len(self._ticks) == 3:
                 yield from self._judge(*self._ticks)
@@ -92,11 +94,11 @@ class LoadSensor:
         seconds, threshold = (after.stamp - before.stamp) / 2, self._settings.threshold
         coming = (tick.position - before.position) / (tick.stamp - before.stamp)
         going = (after.position - tick.position) / (after.stamp - tick.stamp)
-        features = self._baseline.features(tick.position, (coming + going) / 2, (going - coming) / seconds)
+        features = self._baseline.features(tick.stamp, tick.position, (coming + going) / 2, (going - coming) / seconds)
         self._haste += min(seconds / LASTING, 1) * (
             (np.linalg.norm(going) - np.linalg.norm(coming)) / seconds - self._haste
         )
-        threshold *= 1 if self.pressed else 1 + max(self._haste, 0) / BRISK
+        threshold *= 1 if self.pressed else 1 + max(self._haste, 0) / self._nature.brisk
         if self._ebbing > 0:
             self._ebbing -= seconds
             return
@@ -112,6 +114,7 @@ class LoadSensor:
                 yield from self.zero()
             elif not self.pressed and after.stamp - self._onset.stamp >= LASTING:
                 self.pressed = True
+                self._doubted.clear()
                 yield Contact.of_switch(self._onset.stamp, self._settings.patch, True)
             return
         self._quiet += seconds
@@ -122,4 +125,6 @@ class LoadSensor:
             self._ebbing = EBBING - self._quiet
             yield Contact(tick.stamp + seconds - self._quiet, self._settings.patch)
         self.pressed, self._onset, self._greatest = False, None, 0.0
-        self._baseline.learn(features, tick.reading, seconds, float(np.linalg.norm(coming)) * seconds)
+        self._doubted.append((tick.stamp, features, tick.reading, seconds, float(np.linalg.norm(coming)) * seconds))
+        while self._doubted and tick.stamp - self._doubted[0][0] >= DOUBTED - 1e-3:
+            self._baseline.learn(*self._doubted.popleft()[1:])

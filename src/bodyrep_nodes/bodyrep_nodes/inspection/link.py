@@ -16,7 +16,7 @@ from std_srvs.srv import SetBool, Trigger
 from bodyrep_nodes.support.inputs import LATCHED
 
 BODY, NAMES = "hebbian_integration", "linguistic_mapping"
-TOPICS = {
+TOPICS: dict[str, tuple[type, Any]] = {
     "inspector/field": (Image, 1),
     "inspector/posture_map": (Image, 1),
     "codebook": (msg.Codebook, LATCHED),

@@ -130,7 +130,7 @@ class Input:
             batch = [taken] if late else [*batch, taken]
         for message, about in batch:
             self._arrived, number = about["received_timestamp"], about["publication_sequence_number"] or 0
-            if self._number and len(self._offers) == 1:
+            if self._number and len(self._offers) < 2:  # Each publisher numbers its own.
                 self.dropped += max(number - self._number - 1, 0)
             self._number = number
             self._handle(message)
