@@ -17,6 +17,8 @@ BENCHMARKS = {
     "posture-map": library_timing.posture_map,
     "model": library_timing.model,
     "graph": graph_timing.graph,
+    "watched": graph_timing.watched,
+    "overload": graph_timing.overload,
     "naming": naming_timing.naming,
     "naming-graph": naming_timing.naming_graph,
     "long-run": library_timing.long_run,

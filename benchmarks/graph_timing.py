@@ -1,83 +1,62 @@
-"""The speed of topics and services, with the learning nodes as separate processes."""
+"""The speed and the cost of the whole learning graph, through its topics and services."""
 
-import os
-import tempfile
-import time
-from collections.abc import Callable, Iterator
-from pathlib import Path
+from collections.abc import Iterator
 
 import numpy as np
-import rclpy
-from bodyrep_msgs import msg
-from bodyrep_msgs.srv import ModelFile, Query
-from rclpy.executors import SingleThreadedExecutor
-from sensor_msgs.msg import Image, JointState
+from bodyrep_msgs.srv import ModelFile, Query, Recall
+from sensor_msgs.msg import Image
 
-from bodyrep.touch.contact import Contact
-from bodyrep_nodes.simulation.isolation import Isolation
-from bodyrep_nodes.simulation.runner import Runner
-from bodyrep_nodes.support import conversions
-from bodyrep_nodes.support.node_plan import NodePlan
-from bodyrep_nodes.support.stamps import stamp_to_ros
-from library_timing import milliseconds, world
+from live import Film, running
 
-TOUCHES = 30
-PERIOD = 1 / 30  # [s]
-PATIENCE = 60  # [s]
+SECONDS = 30
+LOADS = (  # size, frames a second, joints, their messages a second
+    ((320, 240), 30, 7, 100),
+    ((640, 480), 30, 7, 500),
+    ((640, 480), 30, 16, 1000),
+    ((1920, 1080), 30, 7, 500),
+)
 
 
 def graph() -> Iterator[str]:
-    isolation = Isolation()
-    for width in (320, 640):
-        with tempfile.TemporaryDirectory() as folder:
-            os.environ.update(isolation.environment, ROS_HOME=folder)
-            rclpy.init()
-            with Runner(isolation.environment, Path(folder)) as runner:
-                runner.start_nodes(NodePlan(name, name) for name in ("saliency", "posture_som", "hebbian_integration"))
-                yield _measure(width)
-            rclpy.shutdown()
+    for load in LOADS:
+        yield from _measure(*load)
 
 
-def _measure(width: int) -> str:
-    node, executor = rclpy.create_node("benchmark"), SingleThreadedExecutor()
-    executor.add_node(node)
-    arrivals: list[float] = []
-    node.create_subscription(msg.Estimate, "estimate", lambda _: arrivals.append(time.perf_counter()), 10)
-    topics = {Image: "image", JointState: "joint_states", msg.Contact: "contact"}
-    images, joints, contacts = (node.create_publisher(kind, name, 10) for kind, name in topics.items())
-    clients = {
-        kind: node.create_client(kind, f"hebbian_integration/{name}")
-        for kind, name in {Query: "query", ModelFile: "save"}.items()
-    }
+def watched() -> Iterator[str]:
+    yield "with the field's picture subscribed to:"
+    yield from _measure(*LOADS[1], picture=True)
 
-    def until(done: Callable[[], object]) -> None:
-        deadline = time.monotonic() + PATIENCE
-        while not done():
-            if time.monotonic() > deadline:
-                raise TimeoutError("The nodes did not answer.")
-            executor.spin_once(0.1)
 
-    with world(width) as scene:
-        frames = [frame for _ in range(TOUCHES) for frame in scene.tap()]
-    until(lambda: all(topic.get_subscription_count() for topic in (images, joints, contacts)))
-    time.sleep(2)
-    delays = []
-    for frame in frames:
-        header = stamp_to_ros(frame.stamp)
-        image = conversions.image_to_ros(header, frame.rgb)
-        contacts.publish(conversions.contact_to_ros(Contact.of_switch(frame.stamp, "hand", bool(frame.touched))))
-        joints.publish(JointState(header=header, name=list(frame.joints), position=list(frame.joints.values())))
-        arrivals.clear()
-        sent = time.perf_counter()
-        images.publish(image)
-        until(lambda: arrivals)
-        delays.append(1e3 * (arrivals[0] - sent))
-        time.sleep(max(sent + PERIOD - time.perf_counter(), 0))
-    query, save = (
-        np.median([milliseconds(lambda: until(client.call_async(kind.Request()).done)) for _ in range(50)])  # noqa: B023
-        for kind, client in clients.items()
-    )
-    return (
-        f"graph, {width}x{scene.size[1]} at 30 Hz: frame to estimate {np.median(delays):.1f} ms at the median, "
-        f"{np.percentile(delays, 99):.1f} ms at the 99th percentile; query {query:.1f} ms; save {save:.0f} ms"
-    )
+def overload() -> Iterator[str]:
+    yield from _measure((640, 480), 400, 7, 500, seconds=10)
+
+
+def _measure(
+    size: tuple[int, int], rate: int, joints: int, joint_rate: int, seconds: int = SECONDS, picture: bool = False
+) -> Iterator[str]:
+    film = Film(size, 12 if size[0] > 1000 else 40, joints)
+    with running() as rig:
+        if picture:
+            rig.node.create_subscription(Image, "inspector/field", lambda _: None, 1)
+        rig.play(film, 1, 30, joint_rate)
+        rig.sent, rig.delays, processes = {}, [], rig.processes()
+        for process in processes.values():
+            process.cpu_percent()
+        rig.play(film, seconds, rate, joint_rate)
+        shares = {name: process.cpu_percent() for name, process in processes.items()}
+        rig.play(film, 0.5, 30, joint_rate, lambda _: None)
+        megabytes = rig.megabytes()
+        rig.spinner.until(lambda: False, 1)
+        dropped = sum(int(rig.node.facts[name]["frames dropped"]) for name in ("saliency", "hebbian_integration"))
+        services = {
+            "query": rig.call_time(Query, "hebbian_integration/query"),
+            "recall": rig.call_time(Recall, "hebbian_integration/recall", u=size[0] / 2, v=size[1] / 2),
+            "save": rig.call_time(ModelFile, "hebbian_integration/save"),
+        }
+    median, tail = np.percentile(rig.delays, (50, 99))
+    yield f"{size[0]}x{size[1]} at {rate} Hz, {joints} joints at {joint_rate} Hz, for {seconds} s:"
+    yield f"  {len(rig.delays)} frames answered, {len(rig.sent)} not, and {dropped} counted as dropped"
+    yield f"  frame to estimate {median:.1f} ms at the median, {tail:.1f} ms at the 99th percentile"
+    each = ", ".join(f"{name} {share:.0f}" for name, share in shares.items())
+    yield f"  {sum(shares.values()):.0f}% of a core ({each}); {megabytes:.0f} MB (PSS)"
+    yield "  " + "; ".join(f"{name} {time:.1f} ms" for name, time in services.items())

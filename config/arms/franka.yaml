@@ -7,7 +7,7 @@ touch:
   source: wrench
   topic: /franka_robot_state_broadcaster/external_wrench_in_stiffness_frame
   min_force: 4
-  # That wrench is worked out from the joints, so it feels a guiding hand too. To guide, use this instead:
+  # That wrench is worked out from the joints, so it feels a guiding hand too. To guide, replace those lines by:
   # source: gripper
   # gripper_joint: fr3_finger_joint1
   # gripper_open: 0.04

@@ -4,7 +4,7 @@ joints: [shoulder_pan, shoulder_lift, elbow_flex, wrist_flex, wrist_roll]
 frame: base_link
 
 touch:
-  source: key  # Its driver reports no effort. For a button on the jaw, use this instead:
+  source: key  # Its driver reports no effort. For a button on the jaw, replace this line by:
   # source: switch
   # topic: /button
 

@@ -46,6 +46,8 @@ def test_a_file_as_people_type_it_reads_as_a_clean_one(read):
         ("probing: {enabled: true}", "no setting 'enabled'"),
         ("touch: {source: gripper}", "needs the setting 'gripper_joint'"),
         ("touch: {source: key, topic: /button}", "reads no 'topic'"),
+        ("touch: {topic: /ft}", "Say what /ft is"),
+        ("", "There is nothing"),
         ("camera: /usb cam", "no ROS name"),
         ("joints: [a, a]", "names a twice"),
         ("layout: absent.csv", "Cannot read the layout"),

@@ -14,12 +14,12 @@ from loaded_arm import UR_REST, jogged
 
 @functools.cache
 def loads(urdf):
-    return jogged(Chain.from_urdf(urdf.read_text(), "tool0"), UR_REST, seed=150, seconds=150, rate=50)
+    return [jogged(Chain.from_urdf(urdf.read_text(), "tool0"), UR_REST, seed, rate=50) for seed in (150, 151, 152)]
 
 
 @pytest.mark.parametrize("source", ["wrench", "effort"])
 def test_touches_are_found_under_gravity_and_drift_in_any_unit(shared, source):
-    found, false_per_minute = loads(shared("urdf/ur5e.urdf")).score(source)
+    found, false_per_minute = np.mean([each.score(source) for each in loads(shared("urdf/ur5e.urdf"))], axis=0)
     assert found >= 0.95 and false_per_minute < 1
 
 

@@ -61,6 +61,8 @@ class Declaration:
             value = {"true": True, "1": True, "false": False, "0": False}.get(text.strip().lower(), text)
         elif kind is tuple:
             value = [each.strip() for each in text.split(",") if each.strip()]
+        elif text.lower() in self.choices:
+            value = text.lower()
         elif kind in (int, float):
             try:
                 value = int(text) if text.lstrip("-").isdecimal() else float(text)

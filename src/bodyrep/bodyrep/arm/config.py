@@ -50,6 +50,8 @@ class ArmConfig:
     def read(cls, path: Path) -> "ArmConfig":
         given = read_mapping(path)
         try:
+            if not given:
+                raise SettingError("There is nothing. Start from config/arms/generic.yaml.")
             tables: dict[str, type[Settings]] = {"touch": ArmTouchSettings, "probing": ProbingSettings}
             for name in given.keys() - ArmSettings.declarations().keys():
                 if homes := [key for key, kind in tables.items() if name in kind.declarations()]:
@@ -58,6 +60,8 @@ class ArmConfig:
             arm = _typed(ArmSettings, {key: value for key, value in given.items() if key not in tables})
             arm = ArmSettings.within(arm, layout=[_beside(path, source) for source in arm.layout])
             touch = _typed(ArmTouchSettings, table(given, "touch", ArmTouchSettings.declarations()))
+            if touch.topic and not given["touch"].get("source"):
+                raise SettingError(f"Say what {touch.topic} is, with 'source': switch, wrench or gripper.")
             probing = _typed(ProbingSettings, table(given, "probing", ProbingSettings.declarations()))
             config = cls(arm, touch, ProbingSettings.within(probing, joints=probing.joints or arm.joints))
             config._check()

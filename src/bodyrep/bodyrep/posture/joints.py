@@ -59,7 +59,7 @@ class JointMerger:
     """The latest position of each chosen joint. Grippers and second arms often send messages of their own."""
 
     def __init__(self, chosen: Sequence[str] = ()) -> None:
-        self._chosen = frozenset(chosen)
+        self._chosen = dict.fromkeys(chosen)
         self._reported: dict[str, float] = {}
         self._turns: dict[str, float] = {}
         self.positions: dict[str, float] = {}
@@ -68,7 +68,7 @@ class JointMerger:
     def unheard(self) -> str:
         """What is still missing for a whole posture, as a sentence."""
         if len(self.positions) < len(self._chosen):
-            missing = ", ".join(sorted(self._chosen - self.positions.keys()))
+            missing = ", ".join(sorted(self._chosen.keys() - self.positions.keys()))
             others = f" These have: {', '.join(self._reported)}." if self._reported else ""
             return f"The setting 'joints' names {missing}, but no position has come for that.{others}"
         return "" if self.positions else "No joint has a position."
@@ -85,7 +85,9 @@ class JointMerger:
         self._reported.update(readings if len(self._reported) < MAX_JOINTS else fresh)
         if self._turns:
             fresh = {name: value + self._turns.get(name, 0) for name, value in fresh.items()}
-        self.positions = self.positions | fresh
+        merged = self.positions | fresh
+        complete = len(self.positions) < len(merged) == len(self._chosen)
+        self.positions = {name: merged[name] for name in self._chosen} if complete else merged
         return fresh
 
 

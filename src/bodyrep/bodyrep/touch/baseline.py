@@ -16,8 +16,10 @@ DRIFT = 3.0  # times the noise, in a second
 
 SAMPLES = 300
 FEWEST = 8
+CAUTION = 2.7  # samples, for each channel whose noise could be underrated
 RENEWAL = 10
 MOVING = 0.005  # [rad] from the remembered posture
+SLIPPING = 2.5  # times the noise
 FINEST = 0.001  # of the load
 
 
@@ -101,13 +103,14 @@ class Baseline:
         self._usual = self._usual[0] + share * change, self._usual[1] + share * load
 
     def _is_moving(self, change: np.ndarray) -> bool:
-        return bool(np.abs(change[: self._joints]).max(initial=0) > MOVING)
+        way, friction = np.abs(change[: 2 * self._joints]).reshape(2, -1).max(axis=1, initial=0)
+        return bool(way > MOVING or friction * self._nature.friction > SLIPPING)
 
     def _note(self, miss: np.ndarray, moving: bool) -> None:
         self._count += 1
         (misses := self._misses[moving]).append(miss)
         if len(misses) >= FEWEST and (len(misses) < 4 * FEWEST or self._count % RENEWAL == 0):
             # Two in three normal values lie within a deviation; missed touches hardly move that. Few samples say less.
-            self._noise[int(moving)] = np.quantile(misses, 0.68, axis=0) * (1 + FEWEST / len(misses))
+            self._noise[int(moving)] = np.quantile(misses, 0.68, axis=0) * (1 + CAUTION * len(miss) / len(misses))
             if len(self._misses[False]) < FEWEST:
                 self._noise[0] = self._noise[1]

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from rclpy.signals import uninstall_signal_handlers
 from rqt_gui_py.plugin import Plugin
 
 from bodyrep_nodes.inspection.widget import Inspector
@@ -11,6 +12,7 @@ class BodyInspector(Plugin):
     def __init__(self, context: Any) -> None:
         super().__init__(context)
         self.setObjectName("BodyInspector")
+        uninstall_signal_handlers()  # On Ctrl-C they pull the context from under rqt's spinner. Its own handler remains.
         self._widget = Inspector(context.node)
         context.add_widget(self._widget)
 
