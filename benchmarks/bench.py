@@ -2,14 +2,19 @@
 
 import argparse
 import os
+import sys
+from pathlib import Path
 
 for pool in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
     os.environ[pool] = "1"
 os.environ["LP_NUM_THREADS"] = "0"
+sys.path.append(str(Path(__file__).parents[1] / "tests"))  # For its recorder and its loaded arm.
 
 import graph_timing  # noqa: E402
 import library_timing  # noqa: E402
 import naming_timing  # noqa: E402
+import recordings  # noqa: E402
+import soak  # noqa: E402
 import yarp_timing  # noqa: E402
 
 BENCHMARKS = {
@@ -21,11 +26,15 @@ BENCHMARKS = {
     "overload": graph_timing.overload,
     "naming": naming_timing.naming,
     "naming-graph": naming_timing.naming_graph,
+    "commands": recordings.commands,
+    "touch": recordings.touch,
+    "long-bag": recordings.long_bag,
+    "soak": soak.soak,
     "long-run": library_timing.long_run,
     "yarp-restarts": yarp_timing.restarts,
     "yarp-load": yarp_timing.load,
 }
-SLOW = ("long-run", "yarp-load")
+SLOW = ("long-bag", "soak", "long-run", "yarp-load")
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="./run bench", description=__doc__)

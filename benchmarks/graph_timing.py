@@ -48,6 +48,7 @@ def _measure(
         megabytes = rig.megabytes()
         rig.spinner.until(lambda: False, 1)
         dropped = sum(int(rig.node.facts[name]["frames dropped"]) for name in ("saliency", "hebbian_integration"))
+        dropped += int(rig.node.facts["hebbian_integration"]["frames without a posture"])
         services = {
             "query": rig.call_time(Query, "hebbian_integration/query"),
             "recall": rig.call_time(Recall, "hebbian_integration/recall", u=size[0] / 2, v=size[1] / 2),

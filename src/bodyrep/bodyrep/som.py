@@ -1,10 +1,13 @@
 """Kohonen's self-organising map, trained in batches. The posture map and the homunculus are both made of it."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
-from scipy import sparse
-from scipy.spatial.distance import cdist
 
 from bodyrep.threads import on_one_thread
+
+if TYPE_CHECKING:
+    from scipy import sparse
 
 EPOCHS = 12
 FINAL_WIDTH = 0.3  # Of the neighbourhood, in units.
@@ -12,7 +15,7 @@ SAMPLES_PER_UNIT = 16  # Enough while the neighbourhood is wide; the last epochs
 FULL_EPOCHS = 2
 
 
-def nearest(samples: np.ndarray | sparse.csr_array, prototypes: np.ndarray) -> np.ndarray:
+def nearest(samples: "np.ndarray | sparse.csr_array", prototypes: np.ndarray) -> np.ndarray:
     """The index of the prototype nearest to each of (n, features) `samples`."""
     closeness = samples @ prototypes.T
     closeness -= 0.5 * np.square(prototypes).sum(axis=1)
@@ -24,11 +27,13 @@ def quantisation_error(samples: np.ndarray, prototypes: np.ndarray) -> float:
     return float(np.linalg.norm(samples - prototypes[nearest(samples, prototypes)], axis=1).mean())
 
 
-def epoch(batch: np.ndarray | sparse.csr_array, prototypes: np.ndarray, grid: np.ndarray, width: float) -> np.ndarray:
+def epoch(batch: "np.ndarray | sparse.csr_array", prototypes: np.ndarray, grid: np.ndarray, width: float) -> np.ndarray:
     """Move each prototype to the mean of the samples won by it and its neighbours. `grid` holds the units' places."""
+    from scipy import sparse  # It takes 20 MB, and most nodes only read a map.
+
     winners, count = nearest(batch, prototypes), batch.shape[0]
     wins = sparse.csc_array((np.ones(count), winners, np.arange(count + 1)), (len(grid), count))
-    neighbourhood = np.exp(cdist(grid, grid, "sqeuclidean") / (-2 * width**2)) + 1e-12
+    neighbourhood = np.exp(np.square(grid[:, None] - grid).sum(axis=2) / (-2 * width**2)) + 1e-12
     counts = neighbourhood @ np.bincount(winners, minlength=len(grid))
     return (neighbourhood @ (wins @ batch) / counts[:, None]).astype(np.float32)
 

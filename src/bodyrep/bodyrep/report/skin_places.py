@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.spatial import KDTree
 
 from bodyrep.report.skin_drawing import NamedSkin
 from bodyrep.touch.layout import SkinLayout
@@ -13,6 +12,7 @@ from bodyrep.touch.layout import SkinLayout
 PITCH = 0.012
 CORNER = (0.0, 0.3, 0.8)
 ACROSS = 48  # taxels
+SAMPLED = 50  # taxels
 SIZES = (0.004, 0.018)
 
 
@@ -36,7 +36,8 @@ def place_taxels(skin: NamedSkin, layout: SkinLayout, frames: Mapping[str, str])
     for (patch, placed), members in groups.items():
         if placed:
             points = layout.positions[layout.columns(patch, [skin[index][1] for index in members])]
-            spacing = np.median(KDTree(points).query(points, 2)[0][:, 1])
+            gaps = np.linalg.norm(points[:SAMPLED, None] - points, axis=2)
+            spacing = np.median(np.where(gaps > 0, gaps, np.inf).min(axis=1))
             yield PlacedPatch(frames[patch], members, points, float(np.clip(spacing, *SIZES)))
         else:
             rows, columns = np.divmod(np.arange(len(members)), ACROSS)

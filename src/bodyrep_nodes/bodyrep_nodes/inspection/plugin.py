@@ -12,7 +12,8 @@ class BodyInspector(Plugin):
     def __init__(self, context: Any) -> None:
         super().__init__(context)
         self.setObjectName("BodyInspector")
-        uninstall_signal_handlers()  # On Ctrl-C they pull the context from under rqt's spinner. Its own handler remains.
+        # On Ctrl-C, rclpy's would end the context under rqt's spinner. rqt's own handler remains.
+        uninstall_signal_handlers()
         self._widget = Inspector(context.node)
         context.add_widget(self._widget)
 

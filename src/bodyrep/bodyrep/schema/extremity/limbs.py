@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 import cv2
 import numpy as np
-from scipy.spatial.distance import pdist
 
 from bodyrep.posture.joints import MAX_JOINTS, distances
 from bodyrep.schema.extremity.gaze import Gaze
@@ -46,7 +45,10 @@ class Limbs:
             self._since += 1
             if len(self._lately) > LATELY:  # Where the arm mostly is, it would pass for the scene.
                 rows = np.array([row for row, _ in self._lately])[:, np.isfinite(row)]
-                del self._lately[np.triu_indices(len(rows), 1)[0][pdist(np.nan_to_num(rows)).argmin()]]
+                first, second = np.triu_indices(len(rows), 1)
+                del self._lately[
+                    first[np.square(np.nan_to_num(rows[first]) - np.nan_to_num(rows[second])).sum(axis=1).argmin()]
+                ]
 
     def depth(self, look: Look, row: np.ndarray) -> np.ndarray | None:
         """How far inside the body each pixel is. None until the arm has been in enough places."""

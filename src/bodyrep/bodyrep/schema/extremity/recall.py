@@ -1,5 +1,7 @@
 """From an image point back to a posture."""
 
+import functools
+
 import numpy as np
 
 from bodyrep.schema.extremity.working_end import WorkingEnd
@@ -12,6 +14,12 @@ STEPS = 8
 NUDGE = 1e-3  # [rad]
 
 
+@functools.lru_cache(maxsize=2)
+def _visited(end: WorkingEnd, postures: bytes, shape: tuple[int, ...]) -> np.ndarray:
+    """Most of a recall's time, and the same until the next fit."""
+    return end.locate(np.frombuffer(postures).reshape(shape))[0]
+
+
 def posture_for(
     point: np.ndarray, end: WorkingEnd, known: np.ndarray, seeds: np.ndarray, held: np.ndarray
 ) -> np.ndarray | None:
@@ -20,7 +28,7 @@ def posture_for(
     Joints for which `held` is not NaN stay there.
     """
     known, seeds = (np.where(np.isnan(held), postures, held) for postures in (known, seeds))
-    if np.linalg.norm(end.locate(known)[0] - point, axis=1).min() > NEAR_KNOWN:
+    if np.linalg.norm(_visited(end, known.tobytes(), known.shape) - point, axis=1).min() > NEAR_KNOWN:
         return None
     places, deviations = end.locate(seeds)
     posture = seeds[(np.linalg.norm(places - point, axis=1) + 3 * deviations).argmin()]

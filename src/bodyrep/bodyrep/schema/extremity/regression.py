@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 LENGTH = 2.0  # [rad] Over such a turn, a limb's image path is no longer straight.
 EVEN_LEVER = 0.6  # [image widths] A stiff prior, for when it is not yet known what is followed.
@@ -57,7 +56,7 @@ class Basis:
     def spanning(cls, postures: np.ndarray, size: int, kernel: Kernel) -> "Basis":
         picked, gaps = [0], np.full(len(postures), np.inf)
         for _ in range(min(size, len(postures)) - 1):
-            np.minimum(gaps, cdist(postures, postures[picked[-1], None], "sqeuclidean")[:, 0], out=gaps)
+            np.minimum(gaps, np.square(postures - postures[picked[-1]]).sum(axis=1), out=gaps)
             picked.append(int(gaps.argmax()))
         centres = postures[picked]
         factor = np.linalg.cholesky(kernel(centres, centres) + JITTER * np.eye(len(centres)))

@@ -29,7 +29,7 @@ SHIFTS = 8
 LEAST_EFFECT = 0.52  # standard deviations. Shuffled joints reach about 0.3, real video 0.65 or more.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class WorkingEnd:
     basis: Basis
     track: np.ndarray
