@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
+import psutil
 
 from bodyrep.experiments.franka import Episode
 from bodyrep.simulation.kinematics import Chain
@@ -21,25 +22,24 @@ TOUCH_SEEDS = range(600, 610)
 
 
 def _run(*arguments: object) -> tuple[float, float]:
-    """Seconds, and the most megabytes."""
-    start = time.perf_counter()
-    plain = {
-        name: value for name, value in os.environ.items() if "NUM_THREADS" not in name and "THREADS_NUM" not in name
-    }
-    process = subprocess.Popen(
-        ["bodyrep", *map(str, arguments)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, env=plain
-    )
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
+    """Seconds, and the most megabytes. It has the threads that a user's would."""
+    plain = {name: value for name, value in os.environ.items() if "THREADS" not in name}
+    start, most, quiet = time.perf_counter(), 0, subprocess.DEVNULL
+    process = psutil.Popen(["bodyrep", *map(str, arguments)], stdout=quiet, stderr=quiet, env=plain)
+    while process.poll() is None:
+        most = max(most, process.memory_info().rss)
+        time.sleep(0.01)
+    if process.returncode:
         raise RuntimeError(f"bodyrep {arguments} failed.")
-    return time.perf_counter() - start, usage.ru_maxrss / 1e3
+    return time.perf_counter() - start, most / 1e6
 
 
 def _learned(bag: Path) -> str:
     seconds, megabytes = _run("learn", bag, "--out", out := bag.with_suffix(".out"))
     length = json.loads((out / "summary.json").read_text())["bag_seconds"]
     check = _run("check", bag)[0]
-    return f"{length:.0f} s: learn {seconds:.1f} s, {length / seconds:.1f}x real time, {megabytes:.0f} MB; check {check:.1f} s"
+    speed = f"{seconds:.1f} s, {length / seconds:.1f}x real time"
+    return f"{length:.0f} s: learn {speed}, {megabytes:.0f} MB; check {check:.1f} s"
 
 
 def commands() -> Iterator[str]:
@@ -81,7 +81,6 @@ def touch() -> Iterator[str]:
         for source in ("wrench", "effort"):
             start, (found, false) = time.perf_counter(), np.array([run.score(source) for run in runs]).T
             share = 100 * (time.perf_counter() - start) / sum(run.stamps[-1] for run in runs)
-            yield (
-                f"{source}, up to {speed} rad/s, {rate} Hz: {100 * np.average(found, weights=counts):.1f}% of {sum(counts)} "
-                f"touches found; {false.mean():.2f} false a minute, {false.max():.2f} in the worst run; {share:.1f}% of a core"
-            )
+            hits = f"{100 * np.average(found, weights=counts):.1f}% of {sum(counts)} touches found"
+            errors = f"{false.mean():.2f} false a minute, {false.max():.2f} in the worst run"
+            yield f"{source}, up to {speed} rad/s, {rate} Hz: {hits}; {errors}; {share:.1f}% of a core"

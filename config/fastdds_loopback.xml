@@ -1,5 +1,5 @@
 <?xml version="1.0"?>
-<!-- For simulation: shared memory large enough for frames, and UDP on loopback alone, without multicast. -->
+<!-- For simulation: shared memory for the largest frame (each process keeps all of it resident), and UDP on loopback alone, without multicast. -->
 <profiles xmlns="http://www.eprosima.com/XMLSchemas/fastRTPS_Profiles">
   <transport_descriptors>
     <transport_descriptor>

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from bodyrep.errors import BodyrepError
     from bodyrep.model import BodyModel
-    from bodyrep.naming.mapper import WordMapper
+    from bodyrep.naming.estimator import WordMapper
     from bodyrep.schema.events import Event
     from bodyrep.schema.field import Field
     from bodyrep.vision.saliency import Saliency
@@ -19,7 +19,7 @@ _HOMES = {
     "Event": "schema.events",
     "Field": "schema.field",
     "Saliency": "vision.saliency",
-    "WordMapper": "naming.mapper",
+    "WordMapper": "naming.estimator",
 }
 
 

@@ -50,7 +50,7 @@ def _described(model: Path, drawn: bool) -> tuple[dict[str, str], list[Section]]
     if storage.read(model, header_only=True)[0]["format"] == storage.BODY_MODEL:
         schema = BodySchema.load(model)
         return body_facts(schema), model_sections(schema) if drawn else []
-    from bodyrep.naming.namer import Namer  # It brings scikit-learn, which is slow to import.
+    from bodyrep.naming.namer import Namer  # It brings much of SciPy, which is slow to import.
     from bodyrep.report.skin_section import skin_section
 
     namer = Namer.load(model, NamingSettings())

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from bodyrep.experiments.real_skin import RealSkin
-from bodyrep.naming.mapper import WordMapper
+from bodyrep.naming.estimator import WordMapper
 from bodyrep.settings import VirtualSkinSettings
 from bodyrep.simulation.virtual_skin import Touches, VirtualSkin, misspoken
 from bodyrep.touch.homunculus import ROWS, train_homunculus

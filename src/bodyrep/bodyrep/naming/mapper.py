@@ -1,16 +1,13 @@
-"""`bodyrep.WordMapper`."""
+"""All of `WordMapper` but scikit-learn, which would cost the node 45 MB and over a second to start."""
 
 import os
 from typing import Any, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils.validation import check_is_fitted
 
 from bodyrep.errors import SkinError, SpeechError
 from bodyrep.naming.atlas import Atlas, WordLearner
 from bodyrep.naming.forest.learner import ForestLearner
-from bodyrep.naming.published import PublishedLearner
 from bodyrep.naming.samples import Samples, pressed_taxels
 from bodyrep.naming.words import phrase_of, text_of
 from bodyrep.settings import MapperSettings
@@ -41,12 +38,8 @@ class _Knowledge:
         return self._atlas
 
 
-class WordMapper(ClassifierMixin, BaseEstimator):
-    """Learns what the parts of a skin are called, from touches and what was said during them.
-
-    `homunculus` (weights, or a file) and `layout` (a `SkinLayout`, or its files) say which taxels are neighbours; the
-    default method needs neither. docs/settings.md lists the other arguments.
-    """
+class Mapper:
+    """Learns what the parts of a skin are called. `WordMapper` describes its arguments."""
 
     def __init__(
         self,
@@ -98,10 +91,6 @@ class WordMapper(ClassifierMixin, BaseEstimator):
             return np.ones((pressed.shape[0], len(self.classes_)))
         return atlas.probabilities(pressed)
 
-    def score(self, taxels: Any, names: Any, sample_weight: Any = None) -> float:
-        """The share that is named right, whatever the names' case."""
-        return super().score(taxels, [text_of(phrase_of(name)) for name in names], sample_weight)
-
     def taxels_of(self, name: str) -> np.ndarray:
         """The indices of the taxels that `name` covers; none if it is not known."""
         return np.flatnonzero(self.coverage(name) > 0.5)
@@ -131,7 +120,6 @@ class WordMapper(ClassifierMixin, BaseEstimator):
         return [list(map(text_of, group)) for group in atlas.synonyms()] if atlas else []
 
     def _atlas(self) -> Atlas | None:
-        check_is_fitted(self, "knowledge_")
         return self.knowledge_.atlas()
 
     def _check_width(self, width: int) -> None:
@@ -149,10 +137,12 @@ class WordMapper(ClassifierMixin, BaseEstimator):
             layout = layout if isinstance(layout, SkinLayout) else read_layout(layout)
             if len(layout) != width:
                 raise SkinError(f"The layout has {len(layout)} taxels, and the samples have {width}.")
-        ours = settings.method == "forest"
-        knowledge = _Knowledge(
-            ForestLearner(settings, width, weights, layout) if ours else PublishedLearner(settings, weights)
-        )
+        if settings.method == "forest":
+            knowledge = _Knowledge(ForestLearner(settings, width, weights, layout))
+        else:
+            from bodyrep.naming.published import PublishedLearner
+
+            knowledge = _Knowledge(PublishedLearner(settings, weights))
         knowledge.add(samples)
         self.knowledge_, self.n_features_in_ = knowledge, width
         return knowledge

@@ -1,4 +1,4 @@
-"""The naming stage: a `WordMapper` over contacts that name their patch, with a skin that grows as it is felt."""
+"""The naming stage: a mapper over contacts that name their patch, with a skin that grows as it is felt."""
 
 import json
 from collections import deque
@@ -12,7 +12,7 @@ from scipy import sparse
 from bodyrep import storage
 from bodyrep.errors import ModelFileError, SkinError
 from bodyrep.naming.lessons import Lesson
-from bodyrep.naming.mapper import WordMapper
+from bodyrep.naming.mapper import Mapper
 from bodyrep.settings import MapperSettings, NamingSettings
 from bodyrep.touch.homunculus import load_homunculus
 from bodyrep.touch.layout import MAX_TAXELS, SkinLayout, Taxel
@@ -45,7 +45,7 @@ class Namer:
         self.layout = SkinLayout(self._taxels)
         self._real = np.ones(len(self.layout), bool)
         """Which of the layout's taxels are known to exist."""
-        self._mapper: WordMapper | None = None
+        self._mapper: Mapper | None = None
         if self._homunculus is not None and self._homunculus.shape[1] != len(self.layout):
             raise SkinError(
                 f"The homunculus has {self._homunculus.shape[1]} taxels, and the layout {len(self.layout)}."
@@ -97,14 +97,14 @@ class Namer:
         return [(self._taxels[column].patch, self._taxels[column].number, name) for column, name in names]
 
     @property
-    def mapper(self) -> WordMapper:
+    def mapper(self) -> Mapper:
         if self._mapper is None:
             chosen = vars(MapperSettings.within(self._settings))
-            mapper = WordMapper(**chosen, homunculus=self._homunculus, layout=self.layout)
+            mapper = Mapper(**chosen, homunculus=self._homunculus, layout=self.layout)
             self._mapper = self._teach(mapper, [*self.wordless, *self.worded])
         return self._mapper
 
-    def _teach(self, mapper: WordMapper, lessons: Sequence[Lesson]) -> WordMapper:
+    def _teach(self, mapper: Mapper, lessons: Sequence[Lesson]) -> Mapper:
         return mapper.partial_fit(self._pressed(lessons), [lesson.said for lesson in lessons])
 
     def _pressed(self, lessons: Sequence[Lesson]) -> sparse.csr_array:

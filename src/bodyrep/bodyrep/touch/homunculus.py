@@ -6,7 +6,6 @@ from pathlib import Path
 
 import numpy as np
 from scipy import io, sparse
-from sklearn.preprocessing import normalize
 
 from bodyrep import som
 from bodyrep.errors import SkinError
@@ -23,15 +22,19 @@ SHEET = np.column_stack([_COLUMN + _ROW % 2 / 2, _ROW * np.sqrt(0.75)])
 """Each unit's place. They are numbered column by column, as in the published maps."""
 
 
+def unit_rows(weights: np.ndarray) -> np.ndarray:
+    return weights / np.maximum(np.linalg.norm(weights, axis=1, keepdims=True), np.finfo(weights.dtype).tiny)
+
+
 @on_one_thread
 def train_homunculus(touches: sparse.csr_array, masks: np.ndarray | None = None, seed: int = 0) -> np.ndarray:
     """A unit listens only to the taxels that its row of `masks` allows: its maximum receptive field."""
     rng, allowed = np.random.default_rng(seed), True if masks is None else masks
     batch = sparse.csr_array(touches)[rng.permutation(touches.shape[0])[:MAX_SAMPLES]].astype(np.float32)
     # Among weights of one length, the nearest is the one with the largest dot product.
-    weights = normalize(rng.random((UNITS, touches.shape[1]), np.float32) * allowed)
+    weights = unit_rows(rng.random((UNITS, touches.shape[1]), np.float32) * allowed)
     for width in np.linspace(FIRST_WIDTH, LAST_WIDTH, EPOCHS):
-        weights = normalize((som.epoch(batch, weights, SHEET, width) + 1e-9) * allowed)
+        weights = unit_rows((som.epoch(batch, weights, SHEET, width) + 1e-9) * allowed)
     return weights
 
 

@@ -45,6 +45,7 @@ def _layouts() -> dict[str, _Layout]:
 
 
 LAYOUTS = _layouts()
+JPEG_END = b"\xff\xd9"
 
 
 def decode_raw(data: Any, width: int, height: int, step: int, encoding: str, big_endian: bool = False) -> np.ndarray:
@@ -72,20 +73,23 @@ def decode_compressed(data: Any, description: str = "") -> np.ndarray:
     """Return a `sensor_msgs/CompressedImage`'s JPEG or PNG as RGB. `description` is its `format` field."""
     if "compressedDepth" in description:
         raise ImageError(f"{description!r} is depth; use the colour topic.")
-    try:
-        with Image.open(io.BytesIO(data), formats=("JPEG", "PNG")) as picture:
+    try:  # The header alone, so that a huge picture is refused before it is unpacked.
+        with Image.open(stream := io.BytesIO(data), formats=("JPEG", "PNG")) as picture:
             check_size(*picture.size)
-            grey = picture.mode in ("L", "I", "I;16")
-            values = np.asarray(picture if grey else picture.convert("RGB"))
+            grey, jpeg, start = picture.mode in ("L", "I", "I;16"), picture.format != "PNG", stream.tell()
     except (OSError, SyntaxError, Image.DecompressionBombError) as error:
         raise ImageError(f"The {description!r} image is not a whole JPEG or PNG: {error}") from error
+    mode = (cv2.IMREAD_ANYDEPTH if grey else cv2.IMREAD_COLOR) | cv2.IMREAD_IGNORE_ORIENTATION
+    # OpenCV 4 fills a JPEG that is cut off with grey.
+    whole = not jpeg or bytes(data).rfind(JPEG_END) >= start
+    if (values := cv2.imdecode(np.frombuffer(data, np.uint8), mode) if whole else None) is None:
+        raise ImageError(f"The {description!r} image is not a whole JPEG or PNG.")
     if grey:
         original = description.partition(";")[0]
         mosaic = original.startswith("bayer") and original in LAYOUTS
-        values = values if values.dtype == np.uint8 else values.astype(np.uint16)
         return _to_rgb(values, LAYOUTS[original if mosaic else "mono8"].to_rgb)
     # image_transport names the order that it gave to OpenCV's encoder, which takes any for BGR.
-    return _to_rgb(values, cv2.COLOR_BGR2RGB if "compressed rgb" in description else None)
+    return _to_rgb(values, None if "compressed rgb" in description else cv2.COLOR_BGR2RGB)
 
 
 def _to_rgb(values: np.ndarray, conversion: int | None) -> np.ndarray:

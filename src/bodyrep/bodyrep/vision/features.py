@@ -39,13 +39,18 @@ def gabor_energy(intensity: np.ndarray, out: np.ndarray) -> None:
         return cv2.sepFilter2D(band, -1, along_x, along_y)
 
     cos, sin = _STRAIGHT
-    cv2.magnitude(filtered(cos, _BELL), filtered(sin, _BELL), out[0])
-    cv2.magnitude(filtered(_BELL, cos), filtered(_BELL, sin), out[2])
+    _magnitude(filtered(cos, _BELL), filtered(sin, _BELL), out[0])
+    _magnitude(filtered(_BELL, cos), filtered(_BELL, sin), out[2])
     # The angle-sum rules build both diagonal pairs from four separable filters.
     cos, sin = _DIAGONAL
     cos_cos, sin_sin, sin_cos, cos_sin = (filtered(*pair) for pair in ((cos, cos), (sin, sin), (sin, cos), (cos, sin)))
-    cv2.magnitude(cos_cos - sin_sin, sin_cos + cos_sin, out[1])
-    cv2.magnitude(cos_cos + sin_sin, sin_cos - cos_sin, out[3])
+    _magnitude(cos_cos - sin_sin, sin_cos + cos_sin, out[1])
+    _magnitude(cos_cos + sin_sin, sin_cos - cos_sin, out[3])
+
+
+def _magnitude(real: np.ndarray, imaginary: np.ndarray, out: np.ndarray) -> None:
+    """OpenCV 4.6's own gives infinity for values near 1e-22, as a blank wall has."""
+    np.sqrt(real * real + imaginary * imaginary, out=out)
 
 
 def normal_flow(intensity: np.ndarray, change: np.ndarray, out: np.ndarray) -> None:

@@ -4,8 +4,8 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import cdist
-from sklearn.preprocessing import normalize
 
+from bodyrep.touch.homunculus import unit_rows
 from bodyrep.touch.layout import SkinLayout
 
 FEWEST_ATOMS, TAXELS_IN_AN_ATOM = 160, 12
@@ -33,7 +33,7 @@ class Affinity:
         pairs, lengths = together[self.taxels][:, self.taxels].tocoo(), np.sqrt(touches[self.taxels])
         cosines = pairs.data / (lengths[pairs.row] * lengths[pairs.col])
         self._together = sparse.csr_array((cosines, (pairs.row, pairs.col)), pairs.shape)
-        self._tuning = None if homunculus is None else normalize(homunculus.T[self.taxels].clip(0))
+        self._tuning = None if homunculus is None else unit_rows(homunculus.T[self.taxels].clip(0))
         self._layout = layout
         self.atoms = self._pooled()
         """For each of `taxels`."""
