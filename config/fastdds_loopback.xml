@@ -5,7 +5,7 @@
     <transport_descriptor>
       <transport_id>frames</transport_id>
       <type>SHM</type>
-      <segment_size>16777216</segment_size>
+      <segment_size>12582912</segment_size>
     </transport_descriptor>
     <transport_descriptor>
       <transport_id>loopback</transport_id>
