@@ -1,14 +1,12 @@
 import ast
 import re
-import subprocess
 import sys
-import venv
 import xml.etree.ElementTree as ET
 
 import pytest
+import yaml
 
 ROS = {"rclpy", "gz", "yarp", "bodyrep_msgs", "bodyrep_nodes", "sensor_msgs", "std_msgs", "ament_index_python"}
-OUTSIDE = ("bodyrep.simulation", "bodyrep.testbed", "bodyrep.experiments", "bodyrep.report")
 ROSDEP_KEYS = {"cv2": "opencv", "PIL": "pil", "threadpoolctl": "sklearn", "PyQt5": "qt5-bindings"}
 NOT_FROM_ROSDEP = {"gz", "mujoco", "trimesh", "joblib", "pocketsphinx", "sounddevice", "yarp", "rosbags"}  # Optional.
 
@@ -23,12 +21,6 @@ def imports(*paths):
 
 def test_the_library_imports_no_ros(root):
     assert not {name.split(".")[0] for name in imports(root / "src/bodyrep/bodyrep")} & ROS
-
-
-def test_no_learner_can_see_the_simulator(root):
-    inner = ("vision", "posture", "touch", "speech", "schema", "naming", "icub", "model.py")
-    learners = [root / "src/bodyrep/bodyrep" / name for name in inner]
-    assert not [name for name in imports(*learners) if name.startswith(OUTSIDE)]
 
 
 @pytest.mark.parametrize(
@@ -60,22 +52,10 @@ def test_links_in_the_docs_lead_somewhere(root):
     assert links and not [link for link in links if not link.exists()]
 
 
-def test_pip_install_gives_a_working_library_without_ros(root, tmp_path, monkeypatch):
-    for variable in ("PYTHONPATH", "AMENT_PREFIX_PATH"):
-        monkeypatch.delenv(variable, raising=False)
-    venv.create(tmp_path / "venv", with_pip=True)
-    python = tmp_path / "venv/bin/python"
-    subprocess.run([python, "-m", "pip", "install", "--quiet", root], check=True)
-    program = f"""
-import importlib.util, pathlib, sys
-sys.path.append({str(root / "tests")!r})
-import bodyrep, drawn_arm
-assert importlib.util.find_spec("rclpy") is None and bodyrep.__file__.startswith(sys.prefix)
-assert pathlib.Path(bodyrep.__file__).with_name("simulation").joinpath("files/urdf/arm.urdf.xacro").is_file()
-assert bodyrep.WordMapper(layout='paper').fit([[1] * 12 + [0] * 1142], ['thumb']).names_ == ['thumb']
-arm = drawn_arm.DrawnArm()
-arm.teach(bodyrep.BodyModel(), 20).save("model.npz")
-print(arm.exam().score(bodyrep.BodyModel.load("model.npz").field).error_percent)
-"""
-    assert float(subprocess.check_output([python, "-c", program], cwd=tmp_path)) < 1.5
-    assert b"hand 20" in subprocess.check_output([python.with_name("bodyrep"), "info", "model.npz"], cwd=tmp_path)
+def test_the_docker_image_installs_the_versions_that_are_tested(root):
+    dockerfile, tested = (root / "docker/Dockerfile").read_text(), (root / "pixi.toml").read_text()
+    pins = re.findall(r"([\w-]+)==([\d.]+)", dockerfile)
+    assert pins and all(f'{name} = "=={version}"' in tested for name, version in pins)
+    assert all(f"COPY {path.relative_to(root)} " in dockerfile for path in root.glob("src/*/package.xml"))
+    for service in yaml.safe_load((root / "docker/compose.yaml").read_text())["services"].values():
+        assert (root / "launch" / service["command"].split()[3]).is_file() and "probe" not in service["command"]

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from bodyrep.naming.samples import MAX_HYPOTHESES
 from bodyrep.naming.words import FUNCTION_WORDS, phrase_of
-from bodyrep.schema.pairing import CLOCK_JUMP
+from bodyrep.posture.track import CLOCK_JUMP
 from bodyrep.touch.contact import Contact
 
 Hypotheses = dict[str, float]
