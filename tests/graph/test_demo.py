@@ -100,6 +100,7 @@ def test_it_names_its_parts_reaches_for_clicks_and_answers_to_a_light_in_the_dar
     assert statistics.median(part["on_link_percent"] for part in summary["naming"]["parts"].values()) > 90
 
 
+@pytest.mark.thorough
 def test_case_5_runs_the_published_model_among_three_targets(demo):
     run = demo("--touches", "3", "--case", "5")
     status, output = run.finish()
@@ -160,6 +161,7 @@ def test_a_gazebo_that_cannot_render_is_named(demo):
     assert status == 1 and "Gazebo" in output and "OpenGL" in output
 
 
+@pytest.mark.thorough
 def test_a_gazebo_that_never_renders_is_named(demo):
     status, output = demo("--no-naming", "--render-patience", "1").finish()
     assert status == 1 and "rendered no camera frame in 1 s" in output

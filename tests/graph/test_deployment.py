@@ -71,7 +71,7 @@ def test_the_graph_runs_split_over_two_network_namespaces(hosts, root, tmp_path)
     environment = {
         "ROS_HOME": str(tmp_path),
         "ROS_AUTOMATIC_DISCOVERY_RANGE": "SUBNET",
-        "FASTRTPS_DEFAULT_PROFILES_FILE": "",
+        "FASTRTPS_DEFAULT_PROFILES_FILE": str(root / "config/fastdds_frames.xml"),
     }
     with Runner(environment, tmp_path / "logs") as runner:
         for node, host in zip(LEARNERS, (hosts[0], hosts[1], hosts[1]), strict=True):

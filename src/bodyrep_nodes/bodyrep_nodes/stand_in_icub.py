@@ -96,6 +96,10 @@ class StandInNode(BodyrepNode[StandInSettings]):
     def _play(self) -> None:
         if not self._all_connected():
             return
+        # The bridge connects anew to a port that has been silent, and would lose what is sent at that moment.
+        for _ in range(round(2 * ports.CHECK_PERIOD / PERIOD) * ("skin_events" in self._writers)):
+            self._writers["skin_events"].write(lambda bottle: bottle.clear(), time.time())
+            self._stopping.wait(PERIOD)
         self._state, settings, now = "playing", self.settings, time.time()
         self._until = now + (settings.lasting or math.inf)
         at_rest = icub_signals.REST_CYCLES * ("raw" in self._config.skin.values())
