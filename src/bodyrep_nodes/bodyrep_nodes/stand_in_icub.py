@@ -19,7 +19,7 @@ from bodyrep.errors import BodyrepError
 from bodyrep.icub.config import IcubConfig
 from bodyrep.simulation import icub_script, icub_signals
 from bodyrep.simulation.icub_script import PERIOD, Cycle
-from bodyrep_nodes.icub import ports
+from bodyrep_nodes.icub import payloads, ports
 from bodyrep_nodes.icub.plan import config_file
 from bodyrep_nodes.settings import StandInSettings
 from bodyrep_nodes.support import conversions
@@ -134,9 +134,11 @@ class StandInNode(BodyrepNode[StandInSettings]):
             writers["skin_events"].write(lambda bottle: bottle.fromString(cycle.events), stamp)
         for purpose, values in icub_signals.vectors(self._config, cycle.contacts, self._cycles, self._rng):
             if purpose in writers:
-                writers[purpose].write(ports.with_numbers(values), time.time() if self.settings.live_stamps else stamp)
+                writers[purpose].write(
+                    payloads.with_numbers(values), time.time() if self.settings.live_stamps else stamp
+                )
         for sentence in cycle.sentences if "text" in writers else ():
-            writers["text"].write(ports.with_sentence(sentence, SCORE), stamp)
+            writers["text"].write(payloads.with_sentence(sentence, SCORE), stamp)
         self._sent, self._cycles = self._sent + len(cycle.contacts), self._cycles + 1
 
     def _film(self) -> None:
@@ -144,7 +146,7 @@ class StandInNode(BodyrepNode[StandInSettings]):
             start = time.monotonic()
             while not self._stopping.wait(start + self._frames / CAMERA_RATE - time.monotonic()):
                 picture = icub_signals.picture(self._frames, self.settings.camera_width)
-                self._writers["camera"].write(ports.with_pixels(picture), time.time())
+                self._writers["camera"].write(payloads.with_pixels(picture), time.time())
                 self._frames += 1
 
 

@@ -21,7 +21,7 @@ from bodyrep.icub.skin_events import SkinEvents, events_text
 from bodyrep.icub.skin_vectors import CompensatedSkin, RawSkin
 from bodyrep.touch.contact import Contact
 from bodyrep.vision.frames import check_size
-from bodyrep_nodes.icub import ports
+from bodyrep_nodes.icub import payloads, ports
 from bodyrep_nodes.icub.plan import config_file
 from bodyrep_nodes.settings import YarpSettings
 from bodyrep_nodes.support import conversions
@@ -50,7 +50,7 @@ class YarpBridgeNode(BodyrepNode[YarpSettings]):
         self._virtual_touches = 0
 
         events = SkinEvents([patch for patch, source in config.skin.items() if source == "events"], config.masked)
-        self._read_skin("skin_events", lambda stamp, bottle: events.read(stamp, ports.items_of(bottle)))
+        self._read_skin("skin_events", lambda stamp, bottle: events.read(stamp, payloads.items_of(bottle)))
         for patch, source in config.skin.items():
             if source != "events":
                 skin = (RawSkin if source == "raw" else CompensatedSkin)(
@@ -116,7 +116,7 @@ class YarpBridgeNode(BodyrepNode[YarpSettings]):
 
     def _on_joints(self, part: str, state: JointState, bottle: Any, stamp: float | None) -> None:
         """`state` is used again and again, since building one takes as long as all the rest."""
-        joints = joints_in_radians(part, ports.numbers_of(bottle).tolist())
+        joints = joints_in_radians(part, payloads.numbers_of(bottle).tolist())
         if state.name != list(joints):
             state.name = list(joints)
         state.header, state.position = stamp_to_ros(stamp or self.now()), array.array("d", joints.values())
@@ -126,16 +126,16 @@ class YarpBridgeNode(BodyrepNode[YarpSettings]):
         check_size(image.width(), image.height())
         if self._images.get_subscription_count():
             shape = {"width": image.width(), "height": image.height(), "step": image.getRowSize()}
-            header, pixels = stamp_to_ros(stamp or self.now()), ports.bytes_of(image)
+            header, pixels = stamp_to_ros(stamp or self.now()), payloads.bytes_of(image)
             self._images.publish(Image(header=header, encoding="rgb8", data=pixels, **shape))
 
     def _on_text(self, bottle: Any, stamp: float | None) -> None:
         """A zero stamp stands for "now", on whichever clock the contacts have."""
-        if hypotheses := recognised_text(ports.items_of(bottle)):
+        if hypotheses := recognised_text(payloads.items_of(bottle)):
             self._utterances.publish(conversions.utterance_to_ros(stamp or 0, hypotheses))
 
     def _on_answer(self, message: String) -> None:
-        if not self._speech.write(ports.with_sentence(speakable(message.data)), self.now()):
+        if not self._speech.write(payloads.with_sentence(speakable(message.data)), self.now()):
             raise SpeechError(f"{self._speech.peer} is not connected.")
 
     def _on_virtual_contact(self, message: msg.Contact) -> None:
@@ -155,7 +155,7 @@ class YarpBridgeNode(BodyrepNode[YarpSettings]):
 
 
 def _read_vector(skin: CompensatedSkin, stamp: float, bottle: Any) -> list[Contact]:
-    return skin.read(stamp, ports.numbers_of(bottle))
+    return skin.read(stamp, payloads.numbers_of(bottle))
 
 
 main = YarpBridgeNode.main

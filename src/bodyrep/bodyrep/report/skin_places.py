@@ -8,9 +8,9 @@ import numpy as np
 from bodyrep.report.skin_drawing import NamedSkin
 from bodyrep.touch.layout import SkinLayout
 
-# In metres. Skin that has no place on the robot is a flat panel, upright beside the frame's origin.
+# In metres. Skin that has no place on the robot is a flat panel, upright behind the frame's origin.
 PITCH = 0.012
-CORNER = (0.0, 0.3, 0.8)
+CORNER = (-0.25, -0.45, 0.55)
 ACROSS = 48  # taxels
 SAMPLED = 50  # taxels
 SIZES = (0.004, 0.018)
