@@ -7,6 +7,7 @@ from typing import Any
 from bodyrep_msgs import msg
 from bodyrep_msgs.srv import ModelFile, Query, Recall, Where
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
+from rclpy.event_handler import PublisherEventCallbacks, SubscriptionEventCallbacks
 from rclpy.node import Node
 from rclpy.task import Future
 from sensor_msgs.msg import Image
@@ -41,10 +42,18 @@ class Link:
         self._reports: dict[str, tuple[float, DiagnosticStatus]] = {}
         self._asked: list[tuple[str, Future, float, Callable[[Any], None]]] = []
         self._clients = {name: node.create_client(kind, name) for name, kind in SERVICES.items()}
-        self._key = node.create_publisher(Empty, "key", 10)
-        self._subscriptions = [node.create_subscription(DiagnosticArray, "/diagnostics", self._on_health, 50)]
-        for topic, (kind, qos) in TOPICS.items():
-            self._subscriptions.append(node.create_subscription(kind, topic, self._keeper_of(topic), qos))
+        # rclpy's default event handlers crash a spinning thread when they are destroyed.
+        self._key = node.create_publisher(
+            Empty, "key", 10, event_callbacks=PublisherEventCallbacks(use_default_callbacks=False)
+        )
+        quiet = SubscriptionEventCallbacks(use_default_callbacks=False)
+        self._subscriptions = [
+            node.create_subscription(kind, topic, self._keeper_of(topic), qos, event_callbacks=quiet)
+            for topic, (kind, qos) in TOPICS.items()
+        ]
+        self._subscriptions.append(
+            node.create_subscription(DiagnosticArray, "/diagnostics", self._on_health, 50, event_callbacks=quiet)
+        )
 
     @property
     def health(self) -> dict[str, DiagnosticStatus]:
@@ -78,6 +87,10 @@ class Link:
                 self._complain(f"{service} did not answer.")
             else:
                 self._asked.append(entry)
+
+    def abandon(self) -> None:
+        """Hand on no answer to what has been asked so far."""
+        self._asked = [(*entry[:3], lambda _: None) for entry in self._asked]
 
     def press_key(self) -> None:
         self._key.publish(Empty())

@@ -20,7 +20,7 @@ from bodyrep_nodes.inspection.link import BODY, NAMES, Link
 from bodyrep_nodes.inspection.picture import Picture
 from bodyrep_nodes.support import conversions
 
-REFRESH, ASK_AGAIN = 100, 500  # [ms]
+REFRESH = 100  # [ms]
 SKIN_WIDTH = 420
 
 
@@ -49,16 +49,15 @@ class Inspector(QWidget):
         self._link = Link(node, self.answer.setText)
         self._question: Callable[[], None] | None = None
         self._shown: dict[Picture, tuple[Any, Marks]] = {}
+        self._open = True
         self._lay_out()
         self._connect()
-        self._timers = [QTimer(self, interval=REFRESH), QTimer(self, interval=ASK_AGAIN)]
-        for timer, action in zip(self._timers, (self._refresh, self._ask_again), strict=True):
-            timer.timeout.connect(self._guarded(action))
-            timer.start()
+        self._timer = QTimer(self, interval=REFRESH, timeout=self._guarded(self._refresh))
+        self._timer.start()
 
     def shut_down(self) -> None:
-        for timer in self._timers:
-            timer.stop()
+        self._open = False
+        self._timer.stop()
         self._link.close()
 
     def _lay_out(self) -> None:
@@ -90,7 +89,7 @@ class Inspector(QWidget):
         buttons["Touch"].pressed.connect(self._link.press_key)
         buttons["Save"].clicked.connect(lambda: self._tell_both("save", "Saved {}."))
         buttons["Freeze"].setCheckable(True)
-        buttons["Freeze"].clicked.connect(lambda on: self._link.ask(f"{BODY}/freeze", self._say, data=on))
+        buttons["Freeze"].clicked.connect(self._on_freeze)
         buttons["Reset"].clicked.connect(self._on_reset)
 
     def _guarded(self, action: Callable[..., None]) -> Callable[..., None]:
@@ -101,6 +100,9 @@ class Inspector(QWidget):
                 action(*arguments)
             except BodyrepError as error:
                 self.answer.setText(f"A bad message was ignored: {error}")
+            except Exception:
+                if self._open:  # On Ctrl-C, rqt shuts down from a signal handler, in the middle of a slot.
+                    raise
 
         return attempt
 
@@ -110,13 +112,12 @@ class Inspector(QWidget):
 
     def _pose(self, service: str, answered: Callable[[Any], None], **request: Any) -> None:
         """The question is asked again and again, since the arm moves and the model learns."""
+        self._drop_question()
         self._question = functools.partial(self._link.ask, service, answered, **request)
-        self.marks = Marks()
-        self._question()
 
-    def _ask_again(self) -> None:
-        if self._question and not self._link.busy:
-            self._question()
+    def _drop_question(self) -> None:
+        self._link.abandon()
+        self._question, self.marks = None, Marks()
 
     def _on_unit(self, u: float, v: float) -> None:
         if not (codebook := self._codebook) or self.posture_map.rgb is None:
@@ -155,9 +156,13 @@ class Inspector(QWidget):
             self.marks = Marks(
                 fields, taxels={(each.patch, taxel) for each in reply.place.skin for taxel in each.taxels}
             )
-            self._say(reply, keep_asking=True)
+            self._say(reply)
 
         self._pose(f"{NAMES}/where", answered, name=self.word.text())
+
+    def _on_freeze(self, frozen: bool) -> None:
+        self._drop_question()
+        self._link.ask(f"{BODY}/freeze", self._say, data=frozen)
 
     def _on_reset(self) -> None:
         box = QMessageBox(
@@ -169,7 +174,8 @@ class Inspector(QWidget):
         box.open()
 
     def _tell_both(self, service: str, wording: str) -> None:
-        self._question, self.marks, told = None, Marks(), []
+        self._drop_question()
+        told: list[str] = []
 
         def answered(reply: Any) -> None:
             told.append(wording.format(reply.message))
@@ -179,13 +185,14 @@ class Inspector(QWidget):
         for node in [node for node in (BODY, NAMES) if self._link.offers(f"{node}/{service}")] or [BODY]:
             self._link.ask(f"{node}/{service}", answered)
 
-    def _say(self, reply: Any, keep_asking: bool = False) -> None:
-        self._question = self._question if keep_asking else None
+    def _say(self, reply: Any) -> None:
         self.answer.setText(reply.message)
 
     def _refresh(self) -> None:
         self._link.poll()
         self._show_health()
+        if self._question and not self._link.busy:
+            self._question()
         views = {"inspector/field": (self.camera, _camera), "inspector/posture_map": (self.posture_map, self._map)}
         for topic, (picture, draw) in (views | {"skin": (self.skin, _skin)}).items():
             message, (before, marks) = self._link.latest.get(topic), self._shown.get(picture, (None, None))
