@@ -10,7 +10,7 @@ from live import Film, running
 
 SECONDS = 30
 LOADS = (  # size, frames a second, joints, their messages a second
-    ((320, 240), 30, 7, 100),
+    ((320, 240), 30, 5, 100),
     ((640, 480), 30, 7, 500),
     ((640, 480), 30, 16, 1000),
     ((1920, 1080), 30, 7, 500),

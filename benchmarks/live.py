@@ -38,9 +38,9 @@ class Film:
             frames, self.exam = [frame for _ in range(taps) for frame in scene.tap()], scene.exam()
         self.images = [conversions.image_to_ros(stamp_to_ros(0), cv2.resize(frame.rgb, size)) for frame in frames]
         self.touching = [bool(frame.touched) for frame in frames]
-        self.names = [*frames[0].joints, *(f"other{number}" for number in range(len(frames[0].joints), joints))]
-        others = np.random.default_rng(0).normal(0, 0.02, (len(frames), joints - len(frames[0].joints))).cumsum(axis=0)
-        self.angles = np.column_stack([[list(frame.joints.values()) for frame in frames], others])
+        self.names = [*frames[0].joints, *(f"other{number}" for number in range(joints))][:joints]
+        others = np.random.default_rng(0).normal(0, 0.02, (len(frames), joints)).cumsum(axis=0)
+        self.angles = np.column_stack([[list(frame.joints.values()) for frame in frames], others])[:, :joints]
 
     def place(self, frames_played: float) -> float:
         last = len(self.images) - 1

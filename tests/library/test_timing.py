@@ -80,7 +80,8 @@ def test_a_camera_and_a_switch_that_are_hours_off_are_timed_by_arrival():
     assert "-7200.3 s from the joints'" in pipeline.pairer.facts()["camera clock"] and not pipeline.pairer.concern
 
 
-def test_touches_that_are_seconds_off_or_never_end_are_named():
+def test_stamps_that_are_seconds_off_and_touches_that_never_end_are_named():
     _, frames = recording()
     assert "Touches are stamped -5.0 s" in replayed(frames[:30], touch=-5).pairer.concern
+    assert "Frames are stamped -5.0 s" in replayed(frames[:90], camera=-5).pairer.concern
     assert "has been on" in replayed([(0.4 * index, *frames[0][1:3], ["hand"]) for index in range(90)]).pairer.concern

@@ -69,9 +69,10 @@ class JointStream:
         return ""
 
     def _are_false_zeros(self, stamp: float, joints: Joints) -> bool:
-        if len(joints) < 2 or any(joints.values()) or not -CLOCK_JUMP < stamp - self._latest < ZEROS_ALONE:
+        if len(joints) < 2 or any(joints.values()):
             return False
-        return any(abs(self._merger.positions.get(name, 0)) > LEAP for name in joints)
+        latest = (self._readings[name][-1] for name in joints if name in self._readings)
+        return any(abs(position) > LEAP and -CLOCK_JUMP < stamp - heard < ZEROS_ALONE for heard, position in latest)
 
     def _pieced_together(self, stamp: float) -> Posture:
         """At the last moment of which every moving joint has told."""

@@ -20,8 +20,8 @@ MAX_PARTS = 64
 TOUCH_WAIT = 0.3
 HELD = 15.0  # Learning waits at most so long for the camera's delay to be found.
 FORESEEN = 0.03  # An estimate does not wait for a posture that is so nearly due.
-CAMERA_CLOCK = 2.0  # Frames whose stamps stay so far from the joints' are on another clock.
-TOUCH_CLOCK = 15.0  # Likewise for a single touch. It exceeds any backlog of postures.
+WORRYING_SKEW = 2.0  # Frames whose stamps stay so far ahead of the joints' are on another clock.
+OTHER_CLOCK = 15.0  # As are frames so far behind, and touches so far either way. No backlog is that long.
 STEADY_SKEW = 0.3
 SKEWS = 8  # frames
 ALWAYS_ON = 30.0
@@ -78,7 +78,7 @@ class Pairer:
         if self._track.postures:
             skew = contact.stamp - self._track.end
             self.touch_clock = skew if contact.pressed else self.touch_clock
-            if abs(skew) > TOUCH_CLOCK:
+            if abs(skew) > OTHER_CLOCK:
                 contact = dataclasses.replace(contact, stamp=self._track.end)
         while self._contacts and self._contacts[-1].stamp - contact.stamp > CLOCK_JUMP:
             self._contacts.pop()  # One from the future would hold up all others.
@@ -132,7 +132,9 @@ class Pairer:
         advice = "Put both on one clock, or set 'stamps' to arrival."
         if self._skews and (self._failures > SKEWS or len(self._unposed) > MAX_WAITING // 3):
             return f"No frame finds its posture. They are stamped {self._skews[-1][1]:+.1f} s from the joints. {advice}"
-        if CAMERA_CLOCK < abs(self.touch_clock) <= TOUCH_CLOCK:
+        if self._skews and not self.delay.known and abs(self._skews[-1][1] - self.camera_clock) > WORRYING_SKEW:
+            return f"Frames are stamped {self._skews[-1][1]:+.1f} s from the joints. {advice}"
+        if WORRYING_SKEW < abs(self.touch_clock) <= OTHER_CLOCK:
             return f"Touches are stamped {self.touch_clock:+.1f} s from the joints. {advice}"
         for patch, onset in self._pressed.items():
             if self._track.end - onset > ALWAYS_ON:
@@ -144,7 +146,7 @@ class Pairer:
             "frames without a posture": self.unpaired,
             "camera delay": f"{self.delay.value:+.2f} s" + ("" if self.delay.known else ", not confirmed yet"),
         }
-        clocks = {"camera": self.camera_clock, "touch": self.touch_clock * (abs(self.touch_clock) > TOUCH_CLOCK)}
+        clocks = {"camera": self.camera_clock, "touch": self.touch_clock * (abs(self.touch_clock) > OTHER_CLOCK)}
         return facts | {
             f"{name} clock": f"{skew:+.1f} s from the joints', so timed by arrival"
             for name, skew in clocks.items()
@@ -163,8 +165,9 @@ class Pairer:
         skews = [skew for _, skew in self._skews]
         if len(skews) < SKEWS or max(skews) - min(skews) > STEADY_SKEW:
             return
-        if abs((skew := statistics.median(skews)) - self.camera_clock) > CAMERA_CLOCK:
-            self.camera_clock = skew if abs(skew) > CAMERA_CLOCK else 0.0
+        skew = statistics.median(skews)
+        if abs((clock := 0.0 if -OTHER_CLOCK < skew < WORRYING_SKEW else skew) - self.camera_clock) > WORRYING_SKEW:
+            self.camera_clock = clock
             self._posed.clear()
 
     def _moment(self, percept: Percept) -> float:

@@ -2,6 +2,7 @@
 
 import dataclasses
 import difflib
+import math
 import sys
 import time
 from collections.abc import Callable
@@ -31,6 +32,7 @@ S = TypeVar("S", bound=Settings)
 STEADY = Clock(clock_type=ClockType.STEADY_TIME)
 HEALTH_PERIOD = 0.5  # [s]
 COMPLAINT_LASTS = 10.0  # [s]
+REMINDER = 300.0  # [s] before the same trouble is logged again
 MISTYPED = 0.8
 START_UP_GRACE = 15.0  # [s] Until then, missing inputs are in the diagnostics but not in the log.
 
@@ -50,7 +52,7 @@ class BodyrepNode(Node, Generic[S]):
         self.started = time.monotonic()
         self.bad_messages = 0
         self._handling: Input | None = None
-        self._troubled = False
+        self._troubled, self._logged = False, ("", -math.inf)
         self._complaint, self._complained = "", -COMPLAINT_LASTS
         self._diagnostics = self.create_publisher(DiagnosticArray, "/diagnostics", 10)
         self.every(HEALTH_PERIOD, self._report_health)
@@ -197,7 +199,10 @@ class BodyrepNode(Node, Generic[S]):
         trouble = self.alarm() or complaint or self._stopped_clock()
         trouble = trouble or next(filter(None, (source.trouble for source in self.inputs)), "") or self.concern()
         if complaint or (trouble and self._troubled and now - self.started > START_UP_GRACE):
-            self.get_logger().warning(trouble, throttle_duration_sec=COMPLAINT_LASTS, throttle_time_source_type=STEADY)
+            last, then = self._logged
+            if now - then > (REMINDER if trouble == last else COMPLAINT_LASTS):
+                self._logged = trouble, now
+                self.get_logger().warning(trouble)
         self._troubled = bool(trouble)  # Once is not worth a log line: at shutdown, every input goes.
         facts = {"bad messages": self.bad_messages, **self.facts()}
         status = DiagnosticStatus(
