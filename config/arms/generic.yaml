@@ -1,6 +1,7 @@
 # Sets up arm.launch.py. Copy it, edit it, and give it as config:=FILE. Every key may be left out; see docs/settings.md.
-camera: /image_raw  # raw or compressed
-joint_states: /joint_states
+# Names without a leading / follow the launch argument `namespace`.
+camera: image_raw  # raw or compressed
+joint_states: joint_states
 joints: []  # The arm's, without fingers and wheels. Empty takes all that move.
 frame: base_link  # RViz's fixed frame
 
@@ -11,8 +12,8 @@ touch:
   # source: effort
   # source: gripper, with gripper_joint, gripper_open and gripper_closed
 
-# Only with probe:=true. It needs `joints`, and knows of no obstacle.
+# Only with probe:=true. It needs `joints` and a switch, wrench or effort, and knows of no obstacle.
 probing:
-  controller: /joint_trajectory_controller
+  controller: joint_trajectory_controller
   window: 0.2  # radians each way from where the arm stands
   max_speed: 0.2  # radians a second

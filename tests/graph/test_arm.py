@@ -31,7 +31,7 @@ NAMES, START = ["a", "b"], [1.0, -0.5]
 URDF = "<robot>{}</robot>".format(
     "".join(f'<joint name="{name}" type="revolute"><limit lower="-2" upper="2"/></joint>' for name in NAMES)
 )
-PROBING = {"joints": NAMES, "controller": "arm", "window": 0.5, "max_speed": 0.1, "stale_after": 1}
+PROBING = {"joints": NAMES, "controller": "arm", "window": 0.5, "max_speed": 0.1, "stale_after": 1, "seed": 1}
 PROBER = "arm_prober"
 
 
@@ -73,8 +73,10 @@ class Hardware:
 def test_a_shipped_arm_has_a_prober_only_if_asked_and_never_restarts_it(name, tmp_path):
     config = plan.read_config(plan.config_file(name))
     assert PROBER not in [node.name for node in plan.graph(config, tmp_path / "model.npz")]
-    if name == "generic":
-        with pytest.raises(SettingError, match="needs the setting 'joints'"):
+    names = [config.arm.camera, config.arm.joint_states, config.touch.topic, config.probing.controller]
+    assert not any(each.startswith("/") for each in names)  # Or `namespace` would join two robots.
+    if refusal := {"generic": "needs the setting 'joints'", "so101": "must feel a collision"}.get(name):
+        with pytest.raises(SettingError, match=refusal):
             plan.graph(config, tmp_path / "model.npz", probe=True)
     else:
         assert [node.name for node in plan.graph(config, tmp_path / "model.npz", probe=True) if not node.restart] == [
@@ -111,6 +113,11 @@ def test_probing_is_opt_in_retreats_and_stops_for_good(graph):
     arm.set_off()
     graph.runner.stop(PROBER)
     graph.until(lambda: len(arm.commands[-1].points) == 1)
+
+
+def test_another_arms_controller_is_refused(graph):
+    with pytest.raises(RunFailed, match="/right/arm is not in the namespace of /joint_states"):
+        graph.start(arm_prober=PROBING | {"enabled": True, "controller": "/right/arm"})
 
 
 @pytest.mark.skipif(not find_spec("control_msgs"), reason="control_msgs comes only with a ROS 2 install")
@@ -183,7 +190,7 @@ def test_each_node_says_why_nothing_is_learned(graph):
     strict = {"qos_overrides./joint_states.subscription.reliability": "reliable"}
     graph.start(saliency={}, posture_som=strict, touch={"use_sim_time": True})
     causes = {
-        "saliency": "Nothing publishes /image. Start its source, or remap the topic. Published are: /usb_cam/image_raw",
+        "saliency": "Published are: /usb_cam/image_raw",
         "posture_som": "QoS mismatch on /joint_states",
         "touch": "no time has come on /clock",
     }

@@ -82,6 +82,7 @@ def test_choices_are_listed_and_then_taken(run, learn, tmp_path):
             bag.joints(time, {"pan": 0.0}, "/head/joint_states")
             bag.switch(time, touched)
             bag.switch(time, False, "/emergency_stop")
+            bag.switch(time, time > 1, "/program_running")
             bag.wrench(time, (0.0, 0.0, 1.0))
             bag.image(time, rgb, "/front")
             bag.image(time, rgb, "/front/compressed", "jpeg")
@@ -141,6 +142,8 @@ def test_a_killed_recorders_whole_files_are_learned_from(learn, tmp_path):
 def test_what_cannot_be_learned_from_says_why(run, learn, tmp_path):
     untouched = record(tmp_path / "untouched", [(*frame[:3], []) for frame in FEW[:10]])
     assert "It has no source of touch" in run("check", untouched)[1]
+    degrees = [(*frame[:2], {name: 57.3 * angle + 20 for name, angle in frame[2].items()}, frame[3]) for frame in FEW]
+    assert "look like degrees" in run("learn", record(tmp_path / "degrees", degrees))[1]
     assert "There is no" in run("learn", tmp_path / "absent")[1]
     assert "--layout is not for a bag" in run("learn", untouched, "--layout", "paper")[1]
     order = np.random.default_rng(0).permutation(len(FEW))

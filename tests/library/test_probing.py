@@ -54,9 +54,9 @@ class Arm:
 
     def __init__(self, start, urdf=ODD, names=tuple(ARMS["odd"]), **settings):
         self.names, self.limits = names, read_limits(urdf)
-        self.probing = Probing(ProbingSettings(joints=names, **settings))
+        self.probing = Probing(ProbingSettings(joints=names, **{"seed": 1} | settings))
         self.now, self.position, self.speed = 0.0, np.array(start, float), np.zeros(len(start))
-        self.moves, self.splines, self.obeys = [], [], True
+        self.moves, self.splines, self.obeys, self.slider = [], [], True, 1
 
     def report(self):
         joints = dict(zip(self.names, self.position.tolist(), strict=True))
@@ -72,7 +72,7 @@ class Arm:
         for _ in range(round(seconds / TICK)):
             self.now += TICK
             if self.moves and self.obeys:
-                elapsed = min(self.now - self.moves[-1][0], self.moves[-1][2].duration)
+                elapsed = min(self.slider * (self.now - self.moves[-1][0]), self.moves[-1][2].duration)
                 self.position, self.speed = self.splines[-1](elapsed), self.splines[-1](elapsed, 1)
             if heard:
                 self.probing.hear(self.now, self.report())
@@ -93,7 +93,7 @@ def moving_arm():
     st.floats(0.01, 0.8),
     st.floats(0.05, 1),
     st.lists(st.floats(1.5, 12), max_size=4),
-    st.integers(0, 99),
+    st.integers(1, 99),
 )
 def test_no_probe_is_beyond_a_limit_the_window_or_the_cap(shared, name, shares, window, cap, touches, seed):
     urdf = ODD if name == "odd" else shared(f"urdf/{name}").read_text()
@@ -155,6 +155,26 @@ def test_it_starts_only_from_a_whole_fresh_measured_posture(message, reason):
     assert reason in probing.waiting
 
 
+@pytest.mark.parametrize("share", [0.6, 0.9, 0.999])
+def test_it_retreats_from_a_late_contact_on_an_arm_that_its_pendant_slows(share):
+    arm = Arm([3.1, 0.02, 0.1, 3.1], window=0.1)
+    arm.slider = 0.4
+    (started, origin, move), *_ = arm.run(1.5).moves
+    arm.run(started + share * move.duration / arm.slider - arm.now)
+    count, origin = len(arm.moves), arm.moves[-1][1]
+    assert len(arm.run(TICK, lambda _: True).moves) == count + 1
+    assert arm.moves[-1][2].positions[-1, 1:] == pytest.approx(origin[1:])
+
+
+def test_going_on_after_a_stop_keeps_the_window():
+    arm = Arm(start := [1, 0.02, 0.2, 3.15], window=0.1)
+    for _ in range(8):
+        arm.run(3)
+        arm.take(arm.probing.stop(arm.now))
+        arm.probing = Probing(ProbingSettings(joints=arm.names, window=0.1, seed=1), arm.probing.window)
+    assert len(arm.moves) > 12 and max(np.abs(move.positions - start).max() for _, _, move in arm.moves) <= 0.1 + 1e-9
+
+
 def test_stale_joints_stop_it_where_it_was_last_seen():
     arm = moving_arm()
     seen = arm.position
@@ -162,7 +182,7 @@ def test_stale_joints_stop_it_where_it_was_last_seen():
         arm.run(0.35, heard=False)
     arm.take(arm.probing.stop(arm.now))
     assert arm.moves[-1][2].positions.tolist() == [pytest.approx(seen)]
-    assert (np.abs(arm.splines[-1](np.linspace(0, 0.4), 1)) <= [0.15, 0.02, 0.1, 0.2]).all()
+    assert (np.abs(arm.splines[-1](np.linspace(0, arm.moves[-1][2].duration), 1)) <= [0.15, 0.02, 0.1, 0.2]).all()
 
 
 def test_an_arm_that_does_not_follow_or_is_pulled_away_stops_it():

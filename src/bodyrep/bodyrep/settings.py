@@ -93,8 +93,9 @@ class TouchSettings(Settings):
 
 
 @dataclass(frozen=True)
-class ProbingSettings(Seeded):
+class ProbingSettings(Settings):
     controller: str = setting("joint_trajectory_controller", "The name of the arm's trajectory controller.")
+    other_namespace: bool = setting(False, "The controller is this arm's, though not in its joint topic's namespace.")
     interface: str = setting(
         "auto", "`auto` takes the action where `control_msgs` is installed.", choices=("auto", "action", "topic")
     )
@@ -105,6 +106,7 @@ class ProbingSettings(Seeded):
         0.2, "For a prismatic joint, the metres that a radian stands for.", limits=(0.001, 0.5)
     )
     stale_after: float = setting(0.25, "Joint states that are older stop the arm.", unit="s", limits=(0.02, 1))
+    seed: int = setting(0, "Seeds the postures; 0 takes other ones at each start.", limits=(0, 2**31 - 1))
 
 
 @dataclass(frozen=True)

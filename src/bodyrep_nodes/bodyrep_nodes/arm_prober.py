@@ -14,8 +14,8 @@ from trajectory_msgs.msg import JointTrajectory
 
 from bodyrep.arm.probing import Halt, Probing
 from bodyrep.arm.urdf import Limits, read_limits
-from bodyrep.arm.window import Move
-from bodyrep.errors import BodyrepError
+from bodyrep.arm.window import Move, Window
+from bodyrep.errors import BodyrepError, SettingError
 from bodyrep.posture.joints import named
 from bodyrep_nodes.arm.controller import Controller, connect
 from bodyrep_nodes.settings import ArmProberSettings
@@ -35,6 +35,7 @@ class ArmProberNode(BodyrepNode[ArmProberSettings]):
         super().__init__("arm_prober", ArmProberSettings)
         self._probing: Probing | None = None
         self._controller: Controller | None = None
+        self._window: Window | None = None
         self._limits: dict[str, Limits] | None = None
         self._touched: set[str] = set()
         self._felt = self._asked = -math.inf
@@ -50,7 +51,8 @@ class ArmProberNode(BodyrepNode[ArmProberSettings]):
         if not settings.enabled:
             self._stop()
         elif self._probing is None:
-            probing = Probing(settings)
+            probing = Probing(settings, self._window)
+            self._refuse_another_arms_controller(settings)
             self._controller = self._controller or connect(self, settings)
             self._probing, self._asked, self._status = probing, time.monotonic(), ""
         super().reconfigure(settings)
@@ -66,6 +68,15 @@ class ArmProberNode(BodyrepNode[ArmProberSettings]):
     def facts(self) -> dict[str, object]:
         return {"enabled": self.settings.enabled, "moves": self._moves}
 
+    def _refuse_another_arms_controller(self, settings: ArmProberSettings) -> None:
+        """Two arms of one make have the same joint names, and one's posture would send the other flying."""
+        joints, controller = map(self.resolve_topic_name, ("joint_states", settings.controller))
+        if joints.rpartition("/")[0] != controller.rpartition("/")[0] and not settings.other_namespace:
+            raise SettingError(
+                f"{controller} is not in the namespace of {joints}, so it may be another arm's. "
+                "Correct 'controller' or, if it is this arm's, set 'other_namespace'."
+            )
+
     def _on_joints(self, message: JointState) -> None:
         if self._probing:
             self._probing.hear(time.monotonic() - self.waited, named(message.name, message.position))
@@ -75,8 +86,10 @@ class ArmProberNode(BodyrepNode[ArmProberSettings]):
         try:
             self._limits = read_limits(message.data)
         finally:
-            if self._probing and before not in (None, self._limits):
-                self._halt("The robot's description has changed.")
+            if before not in (None, self._limits):
+                if self._probing:
+                    self._halt("The robot's description has changed.")
+                self._window = None
 
     def _on_contact(self, message: Contact) -> None:
         (self._touched.add if message.taxels else self._touched.discard)(message.patch)
@@ -117,6 +130,7 @@ class ArmProberNode(BodyrepNode[ArmProberSettings]):
     def _stop(self) -> None:
         probing, self._probing, self._status = self._probing, None, ""
         if probing and self._controller:
+            self._window = probing.window or self._window
             self._controller.stop((standstill := probing.stop(time.monotonic())) and self._trajectory(standstill))
 
     def _trajectory(self, move: Move) -> JointTrajectory:

@@ -22,7 +22,7 @@ class PostureSomNode(BodyrepNode[PostureNodeSettings]):
         self.listen(JointState, "joint_states", self._on_joints, depth=POSTURE_QUEUE, steady=True, fast=True)
 
     def concern(self) -> str:
-        still = "" if self._map.codebook else "The arm has not moved yet. Jog it or guide it, in the camera's view."
+        still = "" if self._map.codebook else "The arm has not moved yet. It must move about in the camera's view."
         return self._stream.concern or still
 
     def facts(self) -> dict[str, object]:

@@ -18,6 +18,7 @@ STEP = 0.04  # [s] Dense, since not every controller interpolates.
 LEAD = 0.1  # [s] At zero, a controller jumps to the first point.
 SHORTEST = 0.6  # [s]
 PEAK = 1.5  # A cubic's highest speed, over its mean.
+TURNING = 2.4  # The same for one that starts at the cap, the wrong way.
 HEADROOM = 1.02
 
 
@@ -78,7 +79,7 @@ class Window:
         start = here.clip(self._low, self._high)
         way = np.zeros_like(start) if goal is None else goal.clip(self._low, self._high) - start
         astray = np.abs(start - here) + (0 if commanded is None else np.abs(here - commanded))
-        lead = LEAD + PEAK * HEADROOM * (age + (astray / self._speeds).max())
+        lead = LEAD + TURNING * (age + (astray / self._speeds).max())
         seconds = max(PEAK * HEADROOM * np.abs(way / self._speeds).max(), SHORTEST) if way.any() else 0
         steps = min(math.ceil(seconds / STEP), 1000)
         share = np.linspace(0, 1, steps + 1)[:, None]

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 
-from bodyrep.bags.survey import CAMERAS, GRIPPER, NUMBERS, SWITCHES, WHEEL, Span, Stream
+from bodyrep.bags.survey import CAMERAS, GRIPPER, NUMBERS, SILENT_RELEASE, SWITCHES, WHEEL, Span, Stream
 from bodyrep.errors import RecordingError, SettingError
+from bodyrep.posture.joints import DEGREES, look_like_degrees
 from bodyrep.settings import BagSettings, TouchSettings
 
-SILENT_RELEASE = 0.15  # [s] for a switch that never says "off"
 WIDEST_FINGER = 0.15  # A gripper's position that stays below this is an opening in metres, and otherwise a closure.
 LEAST_STROKES = (0.005, 0.3)  # of each kind
 
@@ -61,6 +61,9 @@ def choose(streams: Streams, settings: BagSettings, read_all: Callable[[], None]
     if missing := [name for name in settings.joints if name not in heard]:
         raise RecordingError(f"There is no joint {', '.join(missing)}. There are: {', '.join(heard)}.")
     joints = [name for name in _arm_joints([streams[each] for each in joint_topics], settings.joints) if name != source]
+    spans = [span for each in joint_topics for name, span in streams[each].spans.items() if name in joints]
+    if look_like_degrees([max(-span.low, span.high) for span in spans]):
+        raise RecordingError(DEGREES)
     return Choice(camera, joint_topics, tuple(joints), topic, touch)
 
 
@@ -95,12 +98,11 @@ def _arm_joints(streams: list[Stream], chosen: tuple[str, ...]) -> list[str]:
 
 
 def _sensors(streams: Streams) -> dict[str, str]:
-    """By the name that chooses it, the topic of each sensor. A flag that is only ever set once is none."""
+    """By the name that chooses it, the topic of each sensor. A flag that is set once may only be a status."""
     return {
         name: name
         for name, stream in streams.items()
-        if stream.topic.kind == "WrenchStamped"
-        or (stream.topic.kind in SWITCHES and True in stream.states and stream.topic.count > 1)
+        if stream.topic.kind == "WrenchStamped" or stream.onsets > 1
         if not name.endswith("/feeling")
     }
 
@@ -109,6 +111,8 @@ def _substitutes(streams: Streams, arms: list[str], given: str) -> dict[str, str
     efforts = [name for name in arms if streams[name].has_effort]
     found = {"effort": efforts[0]} if efforts else {}
     for topic, stream in streams.items():
+        if stream.onsets == 1 and (not stream.pressed or topic.lstrip("/") == given.lstrip("/")):
+            found[topic] = topic
         for name, span in stream.spans.items():
             named_so = GRIPPER.search(name) or stream.topic.kind in NUMBERS
             if name == given or (named_so and span.high - span.low > LEAST_STROKES[not _is_opening(span)]):

@@ -114,6 +114,8 @@ def _files(path: Path) -> list[Path]:
     try:
         if metadata.is_file() and re.search(rb"compression_format: *['\"]?\w", metadata.read_bytes()):
             return [metadata.parent]  # Only that file says how to unpack the others.
+        if any(file.suffix == ".zstd" for file in [folder, *folder.glob("*")]):
+            raise RecordingError(f"{path} is compressed, and has no metadata.yaml. Unpack its files with zstd -d.")
         if not (parts := _parts(folder)):
             raise RecordingError(f"{path} is no bag. One is a {', '.join(SUFFIXES)} file, or a folder that holds some.")
     except OSError as error:

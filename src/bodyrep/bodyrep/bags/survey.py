@@ -18,6 +18,7 @@ GRIPPER = re.compile(
 )
 WHEEL = re.compile(r"wheel|caster", re.I)
 FIRST_FRAMES = 5
+SILENT_RELEASE = 0.15  # [s] for a switch that never says "off"
 GLANCE = 3.0  # [s] Every joint has spoken by then.
 
 
@@ -39,6 +40,8 @@ class Stream:
     """Of each joint, or of a number under the topic's name."""
     has_effort: bool = False
     states: set[bool] = field(default_factory=set)
+    onsets: int = 0
+    pressed: bool = False
     skew: float | None = None
     """Of its first stamp, over the time of arrival."""
     _began: float = math.inf
@@ -51,21 +54,24 @@ class Stream:
             return bool(self.picture) or self.seen >= min(FIRST_FRAMES, self.topic.count)
         if self.seen >= self.topic.count:
             return True
-        return len(self.states) == 2 if self.topic.kind in SWITCHES else self._latest - self._began > GLANCE
+        if self.topic.kind in SWITCHES:
+            return len(self.states) == 2 and self.onsets > 1
+        return self._latest - self._began > GLANCE
 
     def note(self, message: Message) -> None:
-        self.seen, self._began, self._latest = self.seen + 1, min(self._began, message.arrived), message.arrived
+        self.seen, self._began = self.seen + 1, min(self._began, message.arrived)
         if self.skew is None and message.stamp:
             self.skew = message.stamp - message.arrived
         try:
             self._note(message)
         except BodyrepError as error:
             self.problem = str(error)
+        self._latest = message.arrived
 
     def _note(self, message: Message) -> None:
         kind, content = self.topic.kind, message.content
         if content is None:
-            raise BodyrepError("A message cannot be decoded.")
+            raise BodyrepError("A message cannot be decoded. If the bag is compressed, it needs its metadata.yaml.")
         if kind in CAMERAS and not self.picture and self.seen <= FIRST_FRAMES:
             height, width, _ = pixels(content).shape
             self.picture = f"{width}x{height} {content.encoding if kind == 'Image' else content.format}"
@@ -75,7 +81,10 @@ class Stream:
         elif kind in NUMBERS:
             self._widen(measured({self.topic.name: content.data}))
         elif kind in SWITCHES:
-            self.states.add(is_pressed(message))
+            fell_silent = False not in self.states and message.arrived - self._latest > SILENT_RELEASE
+            self.onsets += is_pressed(message) and (fell_silent or not self.pressed)
+            self.pressed = is_pressed(message)
+            self.states.add(self.pressed)
 
     def _widen(self, values: dict[str, float]) -> None:
         if not values.keys() <= self.spans.keys():

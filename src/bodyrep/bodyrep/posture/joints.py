@@ -1,7 +1,7 @@
 """Joint positions by name: checked, merged from partial messages, and laid out as vectors."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 import numpy as np
 
@@ -12,6 +12,7 @@ Joints = Mapping[str, float]
 MAX_JOINTS = 128
 MAX_POSITION = 1e6
 MOVED = 0.03  # [rad] or [m]. A smaller range is sensor noise.
+DEGREES = "Joint positions must be in radians, and these look like degrees. If they are wheels, choose other joints."
 WRAPPING = 0.35  # [rad] A step so near to a whole turn is a wrap. No limited joint or slide jumps like that.
 
 
@@ -48,6 +49,11 @@ def vector(joints: Joints, names: Sequence[str]) -> np.ndarray:
     if missing := [name for name in names if name not in joints]:
         raise JointError(f"No position for {', '.join(missing)}. A posture has {', '.join(names)}.")
     return np.array([joints[name] for name in names], float)
+
+
+def look_like_degrees(positions: Collection[float]) -> bool:
+    """Most are beyond a whole turn."""
+    return sum(abs(position) > math.tau + WRAPPING for position in positions) > max(len(positions) / 2, 1)
 
 
 def check_count(names: Iterable[str]) -> None:

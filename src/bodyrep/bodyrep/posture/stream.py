@@ -4,7 +4,7 @@ import math
 from collections import defaultdict, deque
 from collections.abc import Sequence
 
-from bodyrep.posture.joints import MOVED, JointMerger, Joints
+from bodyrep.posture.joints import DEGREES, MOVED, JointMerger, Joints, look_like_degrees
 from bodyrep.posture.track import CLOCK_JUMP, Posture
 
 RATE = 50.0  # [Hz]
@@ -14,7 +14,6 @@ SILENT = 3.0  # [s]
 LEAP = 0.1  # [rad] No joint gets to exactly zero from so far within one message.
 ZEROS_ALONE = 1.0  # [s] Zeros that nothing contradicts for so long are true.
 STILL = 10.0  # [s]
-FASTEST = 25.0  # [rad/s] No arm turns so fast; in degrees, most do.
 
 
 class JointStream:
@@ -25,7 +24,7 @@ class JointStream:
         self._posture = Posture(-math.inf, {})
         self._moved = Posture(math.inf, {})
         self._latest = self._zeros = -math.inf
-        self._fullest = self._hasty = 0
+        self._fullest = 0
 
     def read(self, stamp: float, joints: Joints) -> Posture | None:
         """None while a joint is unheard of, and for the messages that are thinned out."""
@@ -62,10 +61,10 @@ class JointStream:
         silent = [name for name, readings in self._readings.items() if self._latest - readings[-1][0] > SILENT]
         if silent := sorted(self._chosen.intersection(silent)):
             return f"No position has come for {', '.join(silent)} lately. Check its driver."
-        if self._hasty > RATE:
-            return "The joints turn faster than any arm's. Positions must be in radians; these look like degrees."
+        if look_like_degrees(self._posture.joints.values()):
+            return DEGREES
         if self._latest - self._moved.stamp > STILL:
-            return "The arm is still. Jog it or guide it by hand, in the camera's view."
+            return "The arm is still. It must move about in the camera's view."
         return ""
 
     def _are_false_zeros(self, stamp: float, joints: Joints) -> bool:
@@ -82,13 +81,9 @@ class JointStream:
         return Posture(moment, self._merger.positions | positions)
 
     def _note_motion(self, posture: Posture) -> None:
-        def steps(since: Posture) -> list[float]:
-            return [abs(now - since.joints.get(name, math.inf)) for name, now in posture.joints.items()]
-
-        if posture.stamp < self._moved.stamp or max(steps(self._moved)) > MOVED:
+        steps = (abs(now - self._moved.joints.get(name, math.inf)) for name, now in posture.joints.items())
+        if posture.stamp < self._moved.stamp or max(steps) > MOVED:
             self._moved = posture
-            hasty = sum(FASTEST * abs(posture.stamp - self._posture.stamp) < step for step in steps(self._posture)) > 1
-            self._hasty = min(max(self._hasty + (4 if hasty else -1), 0), 4 * int(RATE))
 
 
 def _position(readings: deque[tuple[float, float]], moment: float) -> float:

@@ -32,6 +32,10 @@ def graph(config: ArmConfig, model: Path, probe: bool = False, microphone: str =
     arm, touch = config.arm, config.touch
     if probe:
         Probing(config.probing)
+        if touch.source in ("key", "gripper"):
+            raise SettingError(
+                f"Probing must feel a collision, which '{touch.source}' cannot. Use a switch, wrench or effort."
+            )
     values = vars(arm) | {
         "model": str(model),
         "names": str(names_beside(model)),

@@ -76,7 +76,7 @@ class Input:
                 reason = " ".join(reason.split()).removeprefix("ERROR: ").rstrip(";")
                 return f"QoS mismatch on {self.topic}: {reason}. Set qos_overrides.{self.topic}.subscription to match."
         if not (self._offers or self._options.optional):
-            return f"Nothing publishes {self.topic}. Start its source, or remap the topic.{self._alternatives(ours)}"
+            return f"Nothing publishes {self.topic}. Start its source, or correct the name.{self._alternatives(ours)}"
         if self._options.steady and time.monotonic() - self._heard > SILENCE:
             return f"{self.topic} has a publisher, but it is silent."
         return ""
