@@ -18,7 +18,7 @@ from loaded_arm import UR_REST, jogged
 from recorder import record, record_franka
 
 DATA = Path(__file__).parents[2] / "shared/data"
-TOUCH_SEEDS = range(600, 610)
+TOUCH_SEEDS = range(700, 710)
 
 
 def _run(*arguments: object) -> tuple[float, float]:

@@ -46,7 +46,8 @@ def test_a_colcon_install_runs_the_demo_from_elsewhere_with_the_source_gone(root
     for folder in ("src", "config", "launch", "urdf", "worlds"):
         shutil.copytree(root / folder, tmp_path / "source" / folder, symlinks=True)
     alone = os.environ | {"PYTHONPATH": "", "AMENT_PREFIX_PATH": sys.prefix, "CMAKE_PREFIX_PATH": sys.prefix}
-    alone |= {"COLCON_PREFIX_PATH": "", "LD_LIBRARY_PATH": f"{sys.prefix}/lib"}
+    alone |= {"COLCON_PREFIX_PATH": "", "LD_LIBRARY_PATH": ""}
+    del alone["_ROS_WHEELS_BOOTSTRAP_COMPLETE"]
     build = ["colcon", "build", "--install-base", tmp_path / "install", "--cmake-args", "-DBUILD_TESTING=OFF"]
     subprocess.run(build, cwd=tmp_path / "source", env=alone, check=True)
     shutil.rmtree(tmp_path / "source")

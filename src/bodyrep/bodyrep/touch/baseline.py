@@ -8,7 +8,7 @@ import numpy as np
 WAVES = 48
 INERTIA_WAVES = 6  # Inertia depends on the posture too.
 WAVE_NUMBER = 0.7  # [1/rad] Gravity's load is a sum of sines of the joints.
-STICKING = 0.02  # [rad/s] Friction turns round within this speed.
+STICKING = (0.025, 0.007)  # [rad/s] Friction turns round within some such speed.
 
 MEMORY = 1.0  # [s] A slower change is drift.
 TAILS = 2.0  # The degrees of freedom of the misses' t distribution.
@@ -19,7 +19,7 @@ FEWEST = 8
 CAUTION = 2.7  # samples, for each channel whose noise could be underrated
 RENEWAL = 10
 MOVING = 0.005  # [rad] from the remembered posture
-SLIPPING = 2.5  # times the noise
+SLIPPING = 1.0  # times the noise
 FINEST = 0.001  # of the load
 
 
@@ -58,7 +58,7 @@ class Baseline:
         self._numbers, self._phases = rng.normal(0, WAVE_NUMBER, (WAVES, joints)), rng.uniform(0, 2 * np.pi, WAVES)
         deviations = np.repeat(
             [nature.slope, nature.friction, nature.drag, nature.inertia, nature.curve / np.sqrt(WAVES), DRIFT],
-            [joints, joints, joints, joints * (1 + INERTIA_WAVES), WAVES, 1],
+            [joints, joints * len(STICKING), joints, joints * (1 + INERTIA_WAVES), WAVES, 1],
         )
         self._prior = np.diag(np.square(deviations))
         self._covariance, self._weights = self._prior.copy(), np.zeros((len(deviations), channels))
@@ -70,7 +70,7 @@ class Baseline:
     def features(self, stamp: float, position: np.ndarray, speed: np.ndarray, acceleration: np.ndarray) -> np.ndarray:
         waves = np.cos(self._numbers @ position + self._phases)
         inertia = np.outer([1, *waves[:INERTIA_WAVES]], acceleration).ravel()
-        return np.concatenate([position, np.tanh(speed / STICKING), speed, inertia, waves, [stamp]])
+        return np.concatenate([position, *(np.tanh(speed / each) for each in STICKING), speed, inertia, waves, [stamp]])
 
     def forget_offset(self) -> None:
         self._usual, self._averaged = None, 1

@@ -20,6 +20,7 @@ JOINTS_DUE = 0.3  # [s] A reading waits so long for its posture.
 RELEASED = 0.6  # of the threshold
 LEFT_OVER = 0.25  # of a touch's greatest load, which a sensor may keep as an offset
 CARRIED = 0.3  # [rad] A load that stays over such a way is something held.
+SWIFT = 0.6  # [rad/s] This speed doubles the threshold. The baseline errs more, and a collision is harder.
 LARGEST = 1e9
 
 
@@ -98,7 +99,8 @@ class LoadSensor:
         self._haste += min(seconds / LASTING, 1) * (
             (np.linalg.norm(going) - np.linalg.norm(coming)) / seconds - self._haste
         )
-        threshold *= 1 if self.pressed else 1 + max(self._haste, 0) / self._nature.brisk
+        swiftness = float(np.square(going).sum()) / SWIFT**2
+        threshold *= 1 if self.pressed else 1 + max(self._haste, 0) / self._nature.brisk + swiftness
         if self._ebbing > 0:
             self._ebbing -= seconds
             return
