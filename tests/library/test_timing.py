@@ -80,8 +80,15 @@ def test_a_camera_and_a_switch_that_are_hours_off_are_timed_by_arrival():
     assert "-7200.3 s from the joints'" in pipeline.pairer.facts()["camera clock"] and not pipeline.pairer.concern
 
 
-def test_stamps_that_are_seconds_off_and_touches_that_never_end_are_named():
+@pytest.mark.parametrize("skew", [-3, 3])
+def test_a_switch_on_a_machine_whose_clock_is_seconds_off_is_timed_by_arrival(skew):
+    arm, frames = recording()
+    pipeline = replayed(frames, touch=skew)
+    assert pipeline.schema.touches["hand"] >= 17 and error(arm, pipeline) < 1.2
+    assert f"{skew:+.1f} s from the joints'" in pipeline.pairer.facts()["touch clock"]
+
+
+def test_frames_that_are_seconds_off_and_touches_that_never_end_are_named():
     _, frames = recording()
-    assert "Touches are stamped -5.0 s" in replayed(frames[:30], touch=-5).pairer.concern
     assert "Frames are stamped -5.0 s" in replayed(frames[:90], camera=-5).pairer.concern
     assert "has been on" in replayed([(0.4 * index, *frames[0][1:3], ["hand"]) for index in range(90)]).pairer.concern

@@ -21,9 +21,9 @@ TOUCH_WAIT = 0.3
 HELD = 15.0  # Learning waits at most so long for the camera's delay to be found.
 FORESEEN = 0.03  # An estimate does not wait for a posture that is so nearly due.
 WORRYING_SKEW = 2.0  # Frames whose stamps stay so far ahead of the joints' are on another clock.
-OTHER_CLOCK = 15.0  # As are frames so far behind, and touches so far either way. No backlog is that long.
+OTHER_CLOCK = 15.0  # As are frames so far behind, and any touch so far off. No backlog is that long.
 STEADY_SKEW = 0.3
-SKEWS = 8  # frames
+SKEWS, TOUCH_SKEWS = 8, 3  # frames, touches
 ALWAYS_ON = 30.0
 
 
@@ -54,6 +54,7 @@ class Pairer:
         self._contacts: deque[Contact] = deque(maxlen=MAX_POSTURES)
         self._pressed: dict[str, float] = {}
         self._skews: deque[tuple[float, float]] = deque(maxlen=SKEWS)
+        self._touch_skews: deque[tuple[float, float]] = deque(maxlen=TOUCH_SKEWS)
         self._moved: Posture | None = None
         self._motion = (0.0, -1.0)
         """When the arm's latest spell of motion began, and when it last moved."""
@@ -76,10 +77,7 @@ class Pairer:
         if len({*self._pressed, contact.patch}) > MAX_PARTS:
             raise BodyrepError(f"More than {MAX_PARTS} parts are touched at once.")
         if self._track.postures:
-            skew = contact.stamp - self._track.end
-            self.touch_clock = skew if contact.pressed else self.touch_clock
-            if abs(skew) > OTHER_CLOCK:
-                contact = dataclasses.replace(contact, stamp=self._track.end)
+            contact = self._on_the_joints_clock(contact)
         while self._contacts and self._contacts[-1].stamp - contact.stamp > CLOCK_JUMP:
             self._contacts.pop()  # One from the future would hold up all others.
         self._contacts.append(contact)
@@ -134,8 +132,6 @@ class Pairer:
             return f"No frame finds its posture. They are stamped {self._skews[-1][1]:+.1f} s from the joints. {advice}"
         if self._skews and not self.delay.known and abs(self._skews[-1][1] - self.camera_clock) > WORRYING_SKEW:
             return f"Frames are stamped {self._skews[-1][1]:+.1f} s from the joints. {advice}"
-        if WORRYING_SKEW < abs(self.touch_clock) <= OTHER_CLOCK:
-            return f"Touches are stamped {self.touch_clock:+.1f} s from the joints. {advice}"
         for patch, onset in self._pressed.items():
             if self._track.end - onset > ALWAYS_ON:
                 return f"Touch on {patch} has been on for over {ALWAYS_ON:g} s. Let go, or check the sensor's sense."
@@ -146,7 +142,7 @@ class Pairer:
             "frames without a posture": self.unpaired,
             "camera delay": f"{self.delay.value:+.2f} s" + ("" if self.delay.known else ", not confirmed yet"),
         }
-        clocks = {"camera": self.camera_clock, "touch": self.touch_clock * (abs(self.touch_clock) > OTHER_CLOCK)}
+        clocks = {"camera": self.camera_clock, "touch": self.touch_clock}
         return facts | {
             f"{name} clock": f"{skew:+.1f} s from the joints', so timed by arrival"
             for name, skew in clocks.items()
@@ -156,6 +152,16 @@ class Pairer:
     def _drop(self, frames: int) -> None:
         self.unpaired += frames
         self._failures += frames
+
+    def _on_the_joints_clock(self, contact: Contact) -> Contact:
+        """A backlog would not put several touches equally far off."""
+        skew, felt = contact.stamp - self._track.end, self._touch_skews
+        if contact.pressed and (not felt or abs(self._track.end - felt[-1][0]) > STEADY_SKEW):
+            felt.append((self._track.end, skew))
+        steady = len(felt) == TOUCH_SKEWS and all(abs(each - skew) < STEADY_SKEW for _, each in felt)
+        other = abs(skew) > (MAX_GAP + LONGEST if steady else OTHER_CLOCK)
+        self.touch_clock = skew * other if contact.pressed else self.touch_clock
+        return dataclasses.replace(contact, stamp=self._track.end) if other else contact
 
     def _compare_clocks(self, stamp: float) -> None:
         """A skew that holds while the joints go on is neither a backlog nor a silence of theirs."""
