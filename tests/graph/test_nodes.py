@@ -30,7 +30,8 @@ def model(tmp_path):
 
 @pytest.fixture
 def robot(graph, model):
-    graph.start(saliency={}, posture_som={}, hebbian_integration={"model": str(model), "autosave": 1})
+    integration = {"model": str(model), "autosave": 1, "find_delay": False}  # Or the first touches would count late.
+    graph.start(saliency={}, posture_som={}, hebbian_integration=integration)
     return Robot(graph)
 
 

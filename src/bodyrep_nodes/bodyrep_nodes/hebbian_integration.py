@@ -27,6 +27,7 @@ from bodyrep_nodes.support.keeper import Keeper
 from bodyrep_nodes.support.node import BodyrepNode
 from bodyrep_nodes.support.stamps import stamp_to_ros
 
+CATCHING_UP = 0.1  # [s] Held frames are learned even if no more come.
 LEARNING_SLICE = 0.008  # [s] Frames that were held back are learned a few at a time, between estimates.
 
 
@@ -60,6 +61,7 @@ class IntegrationNode(BodyrepNode[IntegrationSettings]):
         self.listen(msg.Posture, "posture", self._on_posture, depth=POSTURE_QUEUE, steady=True)
         self.listen(msg.Contact, "contact", self._on_contact, depth=100)
         self.listen(msg.Codebook, "codebook", self._on_codebook, latched=True)
+        self.every(CATCHING_UP, self.guarded(self._learn))
         self.serve(SetBool, "~/freeze", self._freeze)
         self.serve(Query, "~/query", self._query)
         self.serve(Recall, "~/recall", self._recall)
