@@ -23,6 +23,7 @@ PATIENCE = (10, 28)  # The less often an end is usually found, the longer it may
 ESTABLISHED = 40
 FOR_A_TRIAL = 26
 BETWEEN_TRIALS = 8
+FOR_A_BUMP = 50
 
 UNLIKELY = 1e-7  # The chance of such a run of misses, if they were independent.
 MISSING = 0.2  # of the share that is usually found
@@ -140,8 +141,7 @@ class Wardrobe:
     def _try_a_new_guise(self, present: Guise, anchored: bool) -> Event | None:
         """Misses alone could be darkness, or someone in the way. A change needs an end that follows the joints."""
         checks = list(self._checks)[-self._doubted :]
-        guise = Guise(self._space, Sightings.joined([check.sighting for check in checks]))
-        guise.fit()
+        guise = self._fitted_to(checks)
         if not (guise.predicts and present.end):
             return None
         ahead, apart = guise.offset_from(present)
@@ -149,9 +149,19 @@ class Wardrobe:
             self.forget_checks()
             return None
         if not anchored and abs(ahead) < TOOL_CONE * apart:
-            present.forget_latest(len(checks))
-            return Event.CAMERA_MOVED
+            # The first misses may be of a trip to fetch a tool, whose fit is wild. So wait, and judge by the latest.
+            if len(checks) < FOR_A_BUMP or not (guise := self._fitted_to(checks[-FOR_A_TRIAL:])).predicts:
+                return None
+            ahead, apart = guise.offset_from(present)
+            if abs(ahead) < TOOL_CONE * apart:
+                present.forget_latest(len(checks))
+                return Event.CAMERA_MOVED
         return self._change_to(guise, len(checks), learning=True)
+
+    def _fitted_to(self, checks: list[_Check]) -> Guise:
+        guise = Guise(self._space, Sightings.joined([check.sighting for check in checks]))
+        guise.fit()
+        return guise
 
     def _change_to(self, guise: Guise, since: int, learning: bool) -> Event:
         """The latest sightings were of another guise. What was learned of the present one is kept for its return."""
