@@ -6,12 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-import numpy as np
 from rosbags.highlevel import AnyReader
 from rosbags.typesys import Stores, get_typestore
 
 from bodyrep.errors import RecordingError
-from bodyrep.vision.encodings import decode_compressed, decode_raw
 
 SUFFIXES = (".mcap", ".db3", ".bag")
 REPAIRS = {".mcap": "mcap recover", ".db3": "sqlite3 FILE .recover", ".bag": "rosbag reindex"}
@@ -37,12 +35,6 @@ class Message:
         """Its header's. Zero without one."""
         header = getattr(self.content, "header", None)
         return header.stamp.sec + header.stamp.nanosec * 1e-9 if header else 0.0
-
-
-def pixels(image: Any) -> np.ndarray:
-    if hasattr(image, "format"):
-        return decode_compressed(image.data, image.format)
-    return decode_raw(image.data, image.width, image.height, image.step, image.encoding, bool(image.is_bigendian))
 
 
 class Bag:

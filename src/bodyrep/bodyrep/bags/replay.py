@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from bodyrep.bags.choice import Choice
-from bodyrep.bags.reading import Message, pixels
+from bodyrep.bags.reading import Message
 from bodyrep.bags.survey import is_pressed
 from bodyrep.errors import BodyrepError
 from bodyrep.pipeline import Pipeline
@@ -15,6 +15,7 @@ from bodyrep.schema.pairing import TOUCH_WAIT, Observation
 from bodyrep.settings import ModelSettings
 from bodyrep.touch.contact import Contact
 from bodyrep.touch.sense import NEEDS_JOINTS, TouchSense
+from bodyrep.vision.encodings import decode_message
 
 
 class Replay:
@@ -51,7 +52,7 @@ class Replay:
             raise BodyrepError("It cannot be decoded.")
         stamp = (self._by_header and message.stamp) or message.arrived + self._ahead
         if message.topic == choice.camera:
-            rgb = pixels(content)
+            rgb = decode_message(content)
             pipeline.schema.check_size((rgb.shape[1], rgb.shape[0]))
             pipeline.schema.size = rgb.shape[1], rgb.shape[0]
             pipeline.pairer.add_percept(pipeline.perceiver.perceive(stamp, rgb))

@@ -5,9 +5,10 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from bodyrep.bags.reading import Bag, Message, Topic, pixels
+from bodyrep.bags.reading import Bag, Message, Topic
 from bodyrep.errors import BodyrepError
 from bodyrep.posture.joints import check_count, measured, named
+from bodyrep.vision.encodings import decode_message
 
 CAMERAS = ("Image", "CompressedImage")
 SWITCHES = ("Bool", "Contact", "Empty")
@@ -73,7 +74,7 @@ class Stream:
         if content is None:
             raise BodyrepError("A message cannot be decoded. If the bag is compressed, it needs its metadata.yaml.")
         if kind in CAMERAS and not self.picture and self.seen <= FIRST_FRAMES:
-            height, width, _ = pixels(content).shape
+            height, width, _ = decode_message(content).shape
             self.picture = f"{width}x{height} {content.encoding if kind == 'Image' else content.format}"
         elif kind == "JointState":
             self._widen(measured(named(content.name, content.position.tolist())))

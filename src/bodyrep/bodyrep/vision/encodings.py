@@ -48,6 +48,13 @@ LAYOUTS = _layouts()
 JPEG_END = b"\xff\xd9"
 
 
+def decode_message(image: Any) -> np.ndarray:
+    """An `Image` or a `CompressedImage`, from rclpy or from a bag, as RGB."""
+    if hasattr(image, "format"):
+        return decode_compressed(image.data, image.format)
+    return decode_raw(image.data, image.width, image.height, image.step, image.encoding, bool(image.is_bigendian))
+
+
 def decode_raw(data: Any, width: int, height: int, step: int, encoding: str, big_endian: bool = False) -> np.ndarray:
     """Return a `sensor_msgs/Image`'s buffer as uint8 (height, width, 3) RGB. It may share `data`'s memory."""
     if encoding not in LAYOUTS:

@@ -21,7 +21,7 @@ from bodyrep.schema.field import Field
 from bodyrep.touch.contact import Contact
 from bodyrep.touch.layout import MAX_TAXELS
 from bodyrep.vision.attention import GRID
-from bodyrep.vision.encodings import decode_compressed, decode_raw
+from bodyrep.vision.encodings import decode_message
 from bodyrep.vision.frames import MAX_SIDE, check_size
 from bodyrep.vision.percept import Percept
 from bodyrep_nodes.support.stamps import duration_to_ros, stamp_from_ros, stamp_to_ros
@@ -36,11 +36,7 @@ def message_type(name: str) -> type:
 
 
 def image_from_ros(message: Image | CompressedImage) -> np.ndarray:
-    if isinstance(message, CompressedImage):
-        return decode_compressed(message.data, message.format)
-    return decode_raw(
-        message.data, message.width, message.height, message.step, message.encoding, bool(message.is_bigendian)
-    )
+    return decode_message(message)
 
 
 def image_to_ros(header: Header, pixels: np.ndarray) -> Image:

@@ -127,7 +127,9 @@ class Input:
         for _ in range(options.depth if late or options.fast else 0):
             if (taken := self._take()) is None:
                 break
-            batch = [taken] if late else [*batch, taken]
+            if late:
+                batch.clear()
+            batch.append(taken)
         for message, about in batch:
             self._arrived, number = about["received_timestamp"], about["publication_sequence_number"] or 0
             if self._number and len(self._offers) < 2:  # Each publisher numbers its own.

@@ -44,11 +44,9 @@ class Limbs:
             self._seen.append((row, look))
             self._since += 1
             if len(self._lately) > LATELY:  # Where the arm mostly is, it would pass for the scene.
-                rows = np.array([row for row, _ in self._lately])[:, np.isfinite(row)]
+                rows = np.nan_to_num([row for row, _ in self._lately])[:, np.isfinite(row)]
                 first, second = np.triu_indices(len(rows), 1)
-                del self._lately[
-                    first[np.square(np.nan_to_num(rows[first]) - np.nan_to_num(rows[second])).sum(axis=1).argmin()]
-                ]
+                del self._lately[first[np.square(rows[first] - rows[second]).sum(axis=1).argmin()]]
 
     def depth(self, look: Look, row: np.ndarray) -> np.ndarray | None:
         """How far inside the body each pixel is. None until the arm has been in enough places."""
