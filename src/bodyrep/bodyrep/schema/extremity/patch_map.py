@@ -15,13 +15,16 @@ CAPACITY = 200
 FEWEST = 5
 CENTRES = 40
 ROUNDS, SNAPS = 4, 12
+TO_TELL_JOINTS = 16  # pokes. With fewer, leaving out a joint that matters often fits them better.
+SCATTER_WORTH = 2  # pokes, of the usual scatter
+UNRESOLVED = 0.3  # Of the touches' doubt. An outline confirms a guess on the wrong limb too, so it cannot remove all.
 STRAY = 0.15  # The share of pokes whose candidates are all wrong, however they look,
 NONE_OF_THEM = 0.1  # and the weight of a candidate that was overlooked.
 AGREEING = 0.4  # Unless so many pokes agree with the others, there is no field.
 
 # In image widths.
 IDLE_LEVER = 0.01
-FIRST_SCATTER, LEAST_SCATTER, MOST_SCATTER = 0.08, 0.012, 0.08
+FIRST_SCATTER, LEAST_SCATTER, USUAL_SCATTER, MOST_SCATTER = 0.08, 0.012, 0.03, 0.08
 OFF_MIDDLE = 0.02
 VAGUEST = 0.06
 BEYOND_THE_BORDER = 0.02  # A patch whose middle is no farther out of the frame still shows at its border.
@@ -73,14 +76,15 @@ class PatchMap:
         return Field((u, v), float(RADIUS_IN_SIGMAS * np.sqrt(fit.scatter**2 + variance) * size[0]), size)
 
     def _fitted(self, limbs: Limbs) -> _Map | None:
-        """Joints beyond the patch do not move it. Each is left out if the map then predicts better."""
+        """Joints beyond the patch do not move it. Each one's lever is cut back if the map then predicts better."""
         postures, candidates = self._space.select(self._rows, self._names), self._candidates
         picks = _Picks(candidates[:, 0, PLACE], _priors(candidates)[:, 0], FIRST_SCATTER)
         picks = _picked(postures, candidates, Kernel.even(len(self._names)), picks, ROUNDS)
         levers = np.maximum(Kernel.suiting(postures, picks.points).levers, IDLE_LEVER)
         picks = _picked(postures, candidates, Kernel(levers, LENGTH), picks)
+        cut_back = np.maximum(levers * np.exp(-np.square(len(postures) / TO_TELL_JOINTS)), IDLE_LEVER)
         for joint in np.argsort(levers, kind="stable")[:-1]:
-            shorter = np.where(np.arange(len(levers)) == joint, IDLE_LEVER, levers)
+            shorter = np.where(np.arange(len(levers)) == joint, cut_back, levers)
             if (other := _picked(postures, candidates, Kernel(shorter, LENGTH), picks)).score > picks.score:
                 picks, levers = other, shorter
         picks = _picked(postures, candidates, Kernel(levers, LENGTH), picks, ROUNDS)
@@ -114,17 +118,11 @@ def _priors(candidates: np.ndarray) -> np.ndarray:
 def _picked(postures: np.ndarray, candidates: np.ndarray, kernel: Kernel, picks: _Picks, rounds: int = 1) -> _Picks:
     """In each poke, pick the candidate that agrees with a map through the other pokes."""
     basis = Basis.spanning(postures, CENTRES, kernel)
-    features, places, priors, each = (
-        basis(postures),
-        candidates[..., PLACE],
-        _priors(candidates),
-        np.arange(len(postures)),
-    )
+    features, each = basis(postures), np.arange(len(postures))
+    places, priors = candidates[..., PLACE], _priors(candidates)
     for _ in range(rounds):
-        middle, precisions = (
-            np.average(picks.points, axis=0, weights=picks.trust + 1e-9),
-            picks.trust / picks.scatter**2,
-        )
+        middle = np.average(picks.points, axis=0, weights=picks.trust + 1e-9)
+        precisions = picks.trust / picks.scatter**2
         own = basis.variances(features, solve(features, picks.points - middle, precisions)[1])
         variances = (picks.scatter**2 + own / np.maximum(1 - own * precisions, 0.01))[:, None]
         expected = middle + left_out(features, picks.points - middle, precisions)
@@ -132,7 +130,8 @@ def _picked(postures: np.ndarray, candidates: np.ndarray, kernel: Kernel, picks:
         likely = priors * np.exp(-misfits) / (2 * np.pi * variances)
         best, total = likely.argmax(axis=1), likely.sum(axis=1) + STRAY + 1 - priors.sum(axis=1)
         trust = likely[each, best] / total
-        scatter = picks.scatter * float(np.sqrt(np.average(misfits[each, best], weights=trust + 1e-9)))
+        squares = picks.scatter**2 * (misfits[each, best] @ trust) + SCATTER_WORTH * USUAL_SCATTER**2
+        scatter = float(np.sqrt(squares / (trust.sum() + SCATTER_WORTH)))
         picks = _Picks(places[each, best], trust, max(scatter, LEAST_SCATTER), float(np.log(total).sum()))
     return picks
 
@@ -143,6 +142,7 @@ def _along_the_limb(picks: _Picks, kernel: Kernel, touched: np.ndarray, seen: np
     known, features, middle = basis(touched), basis(seen), np.average(picks.points, axis=0, weights=picks.trust)
     precisions = picks.trust / picks.scatter**2
     weights, covariance = solve(known, picks.points - middle, precisions)
+    unresolved = UNRESOLVED * covariance
     for _ in range(SNAPS if len(seen) else 0):
         guesses, variances = middle + features @ weights, basis.variances(features, covariance)
         points, at_body = middles(depths, guesses)
@@ -150,4 +150,4 @@ def _along_the_limb(picks: _Picks, kernel: Kernel, touched: np.ndarray, seen: np
         trust = at_body * (variances < VAGUEST**2) / (1 + misfits / 4)
         both = np.vstack([known, features]), np.vstack([picks.points, points]) - middle
         weights, covariance = solve(*both, np.append(precisions, trust / OFF_MIDDLE**2))
-    return _Map(basis, weights, covariance, middle, picks.scatter)
+    return _Map(basis, weights, covariance + unresolved, middle, picks.scatter)
