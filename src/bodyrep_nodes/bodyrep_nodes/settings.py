@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from bodyrep.arm.config import SkinPlaces
 from bodyrep.declarations import Settings, setting
 from bodyrep.errors import SettingError
+from bodyrep.posture.stream import RATE
 from bodyrep.schema.pairing import TOUCH_WAIT
 from bodyrep.settings import (
     AUDIO_RATES,
@@ -55,7 +56,7 @@ class ArmProberSettings(ProbingSettings):
 
 @dataclass(frozen=True)
 class PostureNodeSettings(Stamped, PostureSettings):
-    max_rate: float = setting(50.0, "Postures are thinned to this rate, by their stamps.", unit="Hz", limits=(1, 1000))
+    max_rate: float = setting(RATE, "Postures are thinned to this rate, by their stamps.", unit="Hz", limits=(1, 1000))
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,8 @@ import math
 from collections import defaultdict, deque
 from collections.abc import Sequence
 
-from bodyrep.posture.joints import DEGREES, MOVED, JointMerger, Joints, look_like_degrees
+from bodyrep.posture.joints import DEGREES, JointMerger, Joints, look_like_degrees
+from bodyrep.posture.stillness import Stillness
 from bodyrep.posture.track import CLOCK_JUMP, Posture
 
 RATE = 50.0  # [Hz]
@@ -22,7 +23,7 @@ class JointStream:
         self._merger, self._chosen, self._period = JointMerger(chosen), frozenset(chosen), 0.999 / max_rate
         self._readings: dict[str, deque[tuple[float, float]]] = defaultdict(lambda: deque(maxlen=HISTORY))
         self._posture = Posture(-math.inf, {})
-        self._moved = Posture(math.inf, {})
+        self._stillness = Stillness()
         self._latest = self._zeros = -math.inf
         self._fullest = 0
 
@@ -48,7 +49,7 @@ class JointStream:
         posture = Posture(stamp, self._merger.positions) if whole else self._pieced_together(stamp)
         if -CLOCK_JUMP < posture.stamp - self._posture.stamp < self._period and posture.stamp < stamp:
             return None
-        self._note_motion(posture)
+        self._stillness.note(posture)
         self._posture = posture
         return posture
 
@@ -63,7 +64,7 @@ class JointStream:
             return f"No position has come for {', '.join(silent)} lately. Check its driver."
         if look_like_degrees(self._posture.joints.values()):
             return DEGREES
-        if self._latest - self._moved.stamp > STILL:
+        if self._latest - self._stillness.since > STILL:
             return "The arm is still. It must move about in the camera's view."
         return ""
 
@@ -79,11 +80,6 @@ class JointStream:
         moment = min((each[-1][0] for each in moving if 0 <= stamp - each[-1][0] < AWAITED), default=stamp)
         positions = {name: _position(readings, moment) for name, readings in self._readings.items()}
         return Posture(moment, self._merger.positions | positions)
-
-    def _note_motion(self, posture: Posture) -> None:
-        steps = (abs(now - self._moved.joints.get(name, math.inf)) for name, now in posture.joints.items())
-        if posture.stamp < self._moved.stamp or max(steps) > MOVED:
-            self._moved = posture
 
 
 def _position(readings: deque[tuple[float, float]], moment: float) -> float:

@@ -1,14 +1,14 @@
 """Pairs frames with postures and contacts by their stamps. Live, recorded and simulated data all pass here."""
 
-import dataclasses
-import statistics
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from bodyrep.errors import BodyrepError
-from bodyrep.posture.joints import MOVED, Joints
+from bodyrep.posture.joints import Joints
+from bodyrep.posture.stillness import Stillness
 from bodyrep.posture.track import CLOCK_JUMP, MAX_GAP, MAX_POSTURES, SAME_MOMENT, Posture, Track
+from bodyrep.schema.clocks import FRAMES, WORRYING_SKEW, Clocks
 from bodyrep.schema.delay import LONGEST, CameraDelay
 from bodyrep.touch.contact import Contact
 from bodyrep.vision.percept import Percept
@@ -20,10 +20,6 @@ MAX_PARTS = 64
 TOUCH_WAIT = 0.3
 HELD = 15.0  # Learning waits at most so long for the camera's delay to be found.
 FORESEEN = 0.03  # An estimate does not wait for a posture that is so nearly due.
-WORRYING_SKEW = 2.0  # Frames whose stamps stay so far ahead of the joints' are on another clock.
-OTHER_CLOCK = 15.0  # As are frames so far behind, and any touch so far off. No backlog is that long.
-STEADY_SKEW = 0.3
-SKEWS, TOUCH_SKEWS = 8, 3  # frames, touches
 ALWAYS_ON = 30.0
 
 
@@ -42,9 +38,6 @@ class Pairer:
     def __init__(self, camera_delay: float = 0.0, touch_wait: float = 0.0, find_delay: bool = False) -> None:
         """Without a `touch_wait` the caller has paired the senses: no posture is late, and none is foreseen."""
         self.delay = CameraDelay(camera_delay, find_delay)
-        self.camera_clock = 0.0
-        """How far it is ahead of the joints' clock, where it is another."""
-        self.touch_clock = 0.0
         self.unpaired = 0
         """Frames dropped because no posture was near them in time."""
         self._touch_wait = touch_wait
@@ -53,37 +46,34 @@ class Pairer:
         self._posed: deque[Percept] = deque()
         self._contacts: deque[Contact] = deque(maxlen=MAX_POSTURES)
         self._pressed: dict[str, float] = {}
-        self._skews: deque[tuple[float, float]] = deque(maxlen=SKEWS)
-        self._touch_skews: deque[tuple[float, float]] = deque(maxlen=TOUCH_SKEWS)
-        self._moved: Posture | None = None
+        self._clocks, self._stillness = Clocks(), Stillness()
         self._motion = (0.0, -1.0)
         """When the arm's latest spell of motion began, and when it last moved."""
         self._failures = 0
 
     def add_posture(self, posture: Posture) -> None:
         if self._track.add(posture):
-            for queue in (self._unposed, self._posed, self._contacts, self._pressed, self._skews):
+            for queue in (self._unposed, self._posed, self._contacts, self._pressed):
                 queue.clear()
-            self._moved, self._motion = None, (0.0, -1.0)
-        before = (self._moved or posture).joints
-        moved = any(abs(now - before.get(name, now)) > MOVED for name, now in posture.joints.items())
-        if moved:
+            self._clocks.start_again()
+            self._motion = 0.0, -1.0
+        if self._stillness.note(posture):
             start, end = self._motion
-            self._motion = start if start <= end > posture.stamp - HELD else posture.stamp, posture.stamp
-        if moved or self._moved is None:
-            self._moved = posture
+            going_on = start <= end and posture.stamp - end < HELD
+            self._motion = start if going_on else posture.stamp, posture.stamp
 
     def add_contact(self, contact: Contact) -> None:
         if len({*self._pressed, contact.patch}) > MAX_PARTS:
             raise BodyrepError(f"More than {MAX_PARTS} parts are touched at once.")
         if self._track.postures:
-            contact = self._on_the_joints_clock(contact)
+            contact = self._clocks.retimed(contact, self._track.end)
         while self._contacts and self._contacts[-1].stamp - contact.stamp > CLOCK_JUMP:
             self._contacts.pop()  # One from the future would hold up all others.
         self._contacts.append(contact)
 
     def add_percept(self, percept: Percept) -> None:
-        self._compare_clocks(percept.stamp)
+        if self._track.postures and self._clocks.note_frame(percept.stamp, self._track.end):
+            self._posed.clear()
         if self._unposed and self._unposed[-1].stamp - percept.stamp > CLOCK_JUMP:
             self._drop(len(self._unposed))
             self._unposed.clear()
@@ -91,7 +81,7 @@ class Pairer:
             self._unposed.popleft()
             self._drop(1)
         self._unposed.append(percept)
-        self.delay.watch(percept.stamp - self.camera_clock, percept.reduced, self._track)
+        self.delay.watch(percept.stamp - self._clocks.camera, percept.reduced, self._track)
 
     def posed(self) -> list[tuple[Percept, Joints]]:
         """The frames whose posture has become known since the last call."""
@@ -128,56 +118,29 @@ class Pairer:
     @property
     def concern(self) -> str:
         advice = "Put both on one clock, or set 'stamps' to arrival."
-        if self._skews and (self._failures > SKEWS or len(self._unposed) > MAX_WAITING // 3):
-            return f"No frame finds its posture. They are stamped {self._skews[-1][1]:+.1f} s from the joints. {advice}"
-        if self._skews and not self.delay.known and abs(self._skews[-1][1] - self.camera_clock) > WORRYING_SKEW:
-            return f"Frames are stamped {self._skews[-1][1]:+.1f} s from the joints. {advice}"
+        if (skew := self._clocks.frame_skew) is not None:
+            if self._failures > FRAMES or len(self._unposed) > MAX_WAITING // 3:
+                return f"No frame finds its posture. They are stamped {skew:+.1f} s from the joints. {advice}"
+            if not self.delay.known and abs(skew - self._clocks.camera) > WORRYING_SKEW:
+                return f"Frames are stamped {skew:+.1f} s from the joints. {advice}"
         for patch, onset in self._pressed.items():
             if self._track.end - onset > ALWAYS_ON:
                 return f"Touch on {patch} has been on for over {ALWAYS_ON:g} s. Let go, or check the sensor's sense."
         return ""
 
     def facts(self) -> dict[str, object]:
-        facts = {
+        return {
             "frames without a posture": self.unpaired,
             "camera delay": f"{self.delay.value:+.2f} s" + ("" if self.delay.known else ", not confirmed yet"),
-        }
-        clocks = {"camera": self.camera_clock, "touch": self.touch_clock}
-        return facts | {
-            f"{name} clock": f"{skew:+.1f} s from the joints', so timed by arrival"
-            for name, skew in clocks.items()
-            if skew
+            **self._clocks.facts(),
         }
 
     def _drop(self, frames: int) -> None:
         self.unpaired += frames
         self._failures += frames
 
-    def _on_the_joints_clock(self, contact: Contact) -> Contact:
-        """A backlog would not put several touches equally far off."""
-        skew, felt = contact.stamp - self._track.end, self._touch_skews
-        if contact.pressed and (not felt or abs(self._track.end - felt[-1][0]) > STEADY_SKEW):
-            felt.append((self._track.end, skew))
-        steady = len(felt) == TOUCH_SKEWS and all(abs(each - skew) < STEADY_SKEW for _, each in felt)
-        other = abs(skew) > (MAX_GAP + LONGEST if steady else OTHER_CLOCK)
-        self.touch_clock = skew * other if contact.pressed else self.touch_clock
-        return dataclasses.replace(contact, stamp=self._track.end) if other else contact
-
-    def _compare_clocks(self, stamp: float) -> None:
-        """A skew that holds while the joints go on is neither a backlog nor a silence of theirs."""
-        if not self._track.postures or (self._skews and self._skews[-1][0] == self._track.end):
-            return
-        self._skews.append((self._track.end, stamp - self._track.end))
-        skews = [skew for _, skew in self._skews]
-        if len(skews) < SKEWS or max(skews) - min(skews) > STEADY_SKEW:
-            return
-        skew = statistics.median(skews)
-        if abs((clock := 0.0 if -OTHER_CLOCK < skew < WORRYING_SKEW else skew) - self.camera_clock) > WORRYING_SKEW:
-            self.camera_clock = clock
-            self._posed.clear()
-
     def _moment(self, percept: Percept) -> float:
-        return percept.stamp - self.camera_clock - self.delay.value
+        return percept.stamp - self._clocks.camera - self.delay.value
 
     def _is_ripe(self, moment: float) -> bool:
         """A frame of a moving arm is held until the delay is known, since with a wrong one it would mislead."""
