@@ -5,7 +5,7 @@ from bodyrep_msgs.msg import Percept
 from bodyrep.vision.percept import Perceiver
 from bodyrep_nodes.settings import SaliencySettings
 from bodyrep_nodes.support.camera import Camera, Frame
-from bodyrep_nodes.support.conversions import image_from_ros, percept_to_ros
+from bodyrep_nodes.support.conversions import percept_to_ros
 from bodyrep_nodes.support.inputs import FRAME_QUEUE
 from bodyrep_nodes.support.node import BodyrepNode
 from bodyrep_nodes.support.stamps import stamp_from_ros
@@ -29,7 +29,7 @@ class SaliencyNode(BodyrepNode[SaliencySettings]):
         return {"frames": self._frames, "frames dropped": self._camera.dropped}
 
     def _on_frame(self, frame: Frame) -> None:
-        percept = self._perceiver.perceive(stamp_from_ros(frame.header), image_from_ros(frame))
+        percept = self._perceiver.perceive_message(stamp_from_ros(frame.header), frame)
         self._percepts.publish(percept_to_ros(frame.header, percept))
         self._frames += 1
 

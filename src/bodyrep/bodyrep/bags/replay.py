@@ -15,7 +15,6 @@ from bodyrep.schema.pairing import TOUCH_WAIT, Observation
 from bodyrep.settings import ModelSettings
 from bodyrep.touch.contact import Contact
 from bodyrep.touch.sense import NEEDS_JOINTS, TouchSense
-from bodyrep.vision.encodings import decode_message
 
 
 class Replay:
@@ -23,7 +22,7 @@ class Replay:
         self.pipeline = Pipeline(settings, TOUCH_WAIT)
         self.frames = 0
         self.bad_messages: Counter[str] = Counter()
-        self.causes: dict[str, str] = {}
+        self._causes: dict[str, str] = {}
         """For each topic, what was wrong with its first bad message."""
         self.stream = JointStream(choice.joints)
         self._choice, self._by_header = choice, stamps == "header"
@@ -41,10 +40,17 @@ class Replay:
                 self._take(message)
             except BodyrepError as error:
                 self.bad_messages[message.topic] += 1
-                self.causes.setdefault(message.topic, str(error))
+                self._causes.setdefault(message.topic, str(error))
             if message.topic == self._choice.camera:
                 yield from self.pipeline.advance()
         yield from self.pipeline.advance(ending=True)
+
+    def notes(self) -> Iterator[str]:
+        """What was passed over."""
+        for topic, cause in self._causes.items():
+            yield f"Bad messages on {topic}: {self.bad_messages[topic]}. {cause}"
+        if self.stream.false_zeros:
+            yield f"{self.stream.false_zeros} joint messages of a second publisher's zeros were ignored."
 
     def _take(self, message: Message) -> None:
         choice, pipeline, content = self._choice, self.pipeline, message.content
@@ -52,10 +58,10 @@ class Replay:
             raise BodyrepError("It cannot be decoded.")
         stamp = (self._by_header and message.stamp) or message.arrived + self._ahead
         if message.topic == choice.camera:
-            rgb = decode_message(content)
-            pipeline.schema.check_size((rgb.shape[1], rgb.shape[0]))
-            pipeline.schema.size = rgb.shape[1], rgb.shape[0]
-            pipeline.pairer.add_percept(pipeline.perceiver.perceive(stamp, rgb))
+            percept = pipeline.perceiver.perceive_message(stamp, content)
+            pipeline.schema.check_size(percept.size)
+            pipeline.schema.size = percept.size  # At once, since learning trails the frames.
+            pipeline.pairer.add_percept(percept)
             self.frames += 1
             return
         if message.topic in choice.joint_topics and (

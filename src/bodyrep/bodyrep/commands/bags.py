@@ -64,19 +64,9 @@ def learn(paths: Sequence[Path], settings: LearnSettings) -> None:
         replay = Replay(choice, ModelSettings.within(settings, method=method, joints=choice.joints), settings.stamps)
         print(_told(choice), flush=True)
         results = Results(settings.out)
-        kept, stride, events = list[Observation](), 1, Counter[str]()
-        for index, (observation, noticed) in enumerate(replay.play(_with_progress(bag, replay.topics, "learning"))):
-            events.update(map(str, noticed))
-            kept += [observation] * (index % stride == 0)
-            if len(kept) == KEPT:
-                kept, stride = kept[::2], 2 * stride
+        kept, events = _played(bag, replay)
     schema, pairer = replay.pipeline.schema, replay.pipeline.pairer
-    notes = [
-        *bag.damage,
-        *(f"Bad messages on {at}: {replay.bad_messages[at]}. {why}" for at, why in replay.causes.items()),
-    ]
-    if replay.stream.false_zeros:
-        notes.append(f"{replay.stream.false_zeros} joint messages of a second publisher's zeros were ignored.")
+    notes = [*bag.damage, *replay.notes()]
     if not schema.touches:
         cause = f"There is no touch in {choice.touch_text} while the camera runs." if kept else pairer.concern
         raise RecordingError("\n".join([f"Nothing was learned. {cause or 'No frame has a posture near it.'}", *notes]))
@@ -85,7 +75,7 @@ def learn(paths: Sequence[Path], settings: LearnSettings) -> None:
         notes.append(
             f"It does not know yet where its hand is. {schema.learner.concern() or replay.stream.concern or usual}"
         )
-    facts = body_facts(schema) | {name: str(value) for name, value in pairer.facts().items()}
+    facts = body_facts(schema, radius) | {name: str(value) for name, value in pairer.facts().items()}
     summary = {
         "touches": schema.touches.total(),
         "frames": replay.frames,
@@ -106,6 +96,18 @@ def learn(paths: Sequence[Path], settings: LearnSettings) -> None:
     print(*(f"{name}: {value}" for name, value in facts.items() if name != "joints"), *notes, sep="\n")
     sections = [_frames_section(schema, kept), *model_sections(schema)]
     results.write("model.npz", schema.stored(), "Where is my hand?", facts, sections, summary)
+
+
+def _played(bag: Bag, replay: Replay) -> tuple[list[Observation], Counter[str]]:
+    """Some frames from all through the bag, and how often each event was noticed."""
+    kept, stride, events = list[Observation](), 1, Counter[str]()
+    for index, (observation, noticed) in enumerate(replay.play(_with_progress(bag, replay.topics, "learning"))):
+        events.update(map(str, noticed))
+        if index % stride == 0:
+            kept.append(observation)
+        if len(kept) == KEPT:
+            kept, stride = kept[::2], 2 * stride
+    return kept, events
 
 
 def _with_progress(bag: Bag, topics: Collection[str], title: str) -> Iterator[Message]:

@@ -35,8 +35,7 @@ def radius_percent(schema: BodySchema) -> float | None:
     return float(np.median(radii)) if 2 * len(radii) > len(fields) else None
 
 
-def body_facts(schema: BodySchema) -> dict[str, str]:
-    radius = radius_percent(schema)
+def body_facts(schema: BodySchema, radius: float | None) -> dict[str, str]:
     return {
         "method": schema.settings.method,
         "frames": "{}x{}".format(*schema.size) if schema.size else "none seen",
@@ -49,7 +48,7 @@ def body_facts(schema: BodySchema) -> dict[str, str]:
 def _described(model: Path, drawn: bool) -> tuple[dict[str, str], list[Section]]:
     if storage.read(model, header_only=True)[0]["format"] == storage.BODY_MODEL:
         schema = BodySchema.load(model)
-        return body_facts(schema), model_sections(schema) if drawn else []
+        return body_facts(schema, radius_percent(schema)), model_sections(schema) if drawn else []
     from bodyrep.naming.namer import Namer  # It brings much of SciPy, which is slow to import.
     from bodyrep.report.skin_section import skin_section
 

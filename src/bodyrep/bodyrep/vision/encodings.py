@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image
 
 from bodyrep.errors import ImageError
-from bodyrep.vision.frames import check_size
+from bodyrep.vision.frames import check_size, halvings
 
 
 class _Layout(NamedTuple):
@@ -45,6 +45,7 @@ def _layouts() -> dict[str, _Layout]:
 
 
 LAYOUTS = _layouts()
+HALVED = (cv2.IMREAD_COLOR, cv2.IMREAD_REDUCED_COLOR_2, cv2.IMREAD_REDUCED_COLOR_4, cv2.IMREAD_REDUCED_COLOR_8)
 JPEG_END = b"\xff\xd9"
 
 
@@ -53,6 +54,13 @@ def decode_message(image: Any) -> np.ndarray:
     if hasattr(image, "format"):
         return decode_compressed(image.data, image.format)
     return decode_raw(image.data, image.width, image.height, image.step, image.encoding, bool(image.is_bigendian))
+
+
+def decode_coarsely(image: Any) -> tuple[np.ndarray, tuple[int, int]]:
+    """The same, and its full size. A large colour JPEG comes already halved, in a fraction of the time."""
+    if hasattr(image, "format"):
+        return _unpacked(image.data, image.format, coarse=True)
+    return decode_message(image), (image.width, image.height)
 
 
 def decode_raw(data: Any, width: int, height: int, step: int, encoding: str, big_endian: bool = False) -> np.ndarray:
@@ -78,15 +86,20 @@ def decode_raw(data: Any, width: int, height: int, step: int, encoding: str, big
 
 def decode_compressed(data: Any, description: str = "") -> np.ndarray:
     """Return a `sensor_msgs/CompressedImage`'s JPEG or PNG as RGB. `description` is its `format` field."""
+    return _unpacked(data, description, coarse=False)[0]
+
+
+def _unpacked(data: Any, description: str, coarse: bool) -> tuple[np.ndarray, tuple[int, int]]:
     if "compressedDepth" in description:
         raise ImageError(f"{description!r} is depth; use the colour topic.")
     try:  # The header alone, so that a huge picture is refused before it is unpacked.
         with Image.open(stream := io.BytesIO(data), formats=("JPEG", "PNG")) as picture:
-            check_size(*picture.size)
+            check_size(*(size := picture.size))
             grey, jpeg, start = picture.mode in ("L", "I", "I;16"), picture.format != "PNG", stream.tell()
     except (OSError, SyntaxError, Image.DecompressionBombError) as error:
         raise ImageError(f"The {description!r} image is not a whole JPEG or PNG: {error}") from error
-    mode = (cv2.IMREAD_ANYDEPTH if grey else cv2.IMREAD_COLOR) | cv2.IMREAD_IGNORE_ORIENTATION
+    colour = HALVED[min(halvings(*size), len(HALVED) - 1) if coarse and jpeg else 0]
+    mode = (cv2.IMREAD_ANYDEPTH if grey else colour) | cv2.IMREAD_IGNORE_ORIENTATION
     # OpenCV 4 fills a JPEG that is cut off with grey.
     whole = not jpeg or bytes(data).rfind(JPEG_END) >= start
     if (values := cv2.imdecode(np.frombuffer(data, np.uint8), mode) if whole else None) is None:
@@ -94,9 +107,9 @@ def decode_compressed(data: Any, description: str = "") -> np.ndarray:
     if grey:
         original = description.partition(";")[0]
         mosaic = original.startswith("bayer") and original in LAYOUTS
-        return _to_rgb(values, LAYOUTS[original if mosaic else "mono8"].to_rgb)
+        return _to_rgb(values, LAYOUTS[original if mosaic else "mono8"].to_rgb), size
     # image_transport names the order that it gave to OpenCV's encoder, which takes any for BGR.
-    return _to_rgb(values, None if "compressed rgb" in description else cv2.COLOR_BGR2RGB)
+    return _to_rgb(values, None if "compressed rgb" in description else cv2.COLOR_BGR2RGB), size
 
 
 def _to_rgb(values: np.ndarray, conversion: int | None) -> np.ndarray:

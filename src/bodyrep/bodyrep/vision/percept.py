@@ -1,6 +1,7 @@
 """The vision stage: all that later stages need of a frame."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import cv2
 import numpy as np
@@ -8,7 +9,8 @@ import numpy as np
 from bodyrep.errors import ImageError
 from bodyrep.settings import VisionSettings
 from bodyrep.vision.attention import GRID, attend
-from bodyrep.vision.frames import MIN_SIDE, check_frame, check_size
+from bodyrep.vision.encodings import decode_coarsely
+from bodyrep.vision.frames import check_frame, check_size, halvings
 from bodyrep.vision.saliency import Saliency
 
 REDUCED_SIDE = 160
@@ -43,11 +45,16 @@ class Perceiver:
         self._rng = np.random.default_rng(settings.seed)
 
     def perceive(self, stamp: float, rgb: np.ndarray) -> Percept:
-        """Saliency sees the frame halved to under 640 pixels, so a sharper camera does not change what stands out."""
         check_frame(rgb)
-        size = rgb.shape[1], rgb.shape[0]
+        return self._perceive(stamp, rgb, (rgb.shape[1], rgb.shape[0]))
+
+    def perceive_message(self, stamp: float, image: Any) -> Percept:
+        """Of an `Image` or a `CompressedImage`."""
+        return self._perceive(stamp, *decode_coarsely(image))
+
+    def _perceive(self, stamp: float, rgb: np.ndarray, size: tuple[int, int]) -> Percept:
         # Exact halving has a fast path in OpenCV, several times quicker than one large step.
-        while max(rgb.shape) >= 4 * REDUCED_SIDE and min(rgb.shape[:2]) >= 2 * MIN_SIDE:
+        for _ in range(halvings(rgb.shape[1], rgb.shape[0])):
             rgb = cv2.resize(rgb, (rgb.shape[1] // 2, rgb.shape[0] // 2), interpolation=cv2.INTER_AREA)
         salience = self.saliency.compute(rgb)
         reduced = cv2.resize(rgb, reduced_size(size), interpolation=cv2.INTER_AREA)
