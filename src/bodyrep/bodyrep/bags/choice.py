@@ -9,7 +9,7 @@ from bodyrep.posture.joints import DEGREES, look_like_degrees
 from bodyrep.settings import BagSettings, TouchSettings
 
 WIDEST_FINGER = 0.15  # A gripper's position that stays below this is an opening in metres, and otherwise a closure.
-LEAST_STROKES = (0.005, 0.3)  # of each kind
+LEAST_OPENING, LEAST_CLOSURE = 0.005, 0.3  # A smaller stroke is no grasp.
 
 Streams = Mapping[str, Stream]
 
@@ -32,27 +32,27 @@ class Choice:
 
 def choose(streams: Streams, settings: BagSettings, read_all: Callable[[], None]) -> Choice:
     """`read_all` completes the streams, which a gripper's stroke needs. All that is lacking is told at once."""
-    problems = []
+    problems: list[str] = []
 
-    def attempt(part: Callable[[], str]) -> str:
+    def attempt(pick: Callable[..., str], *arguments: object) -> str:
         try:
-            return part()
+            return pick(*arguments)
         except RecordingError as error:
             problems.append(str(error))
             return ""
 
-    camera = attempt(lambda: _camera(streams, settings.camera))
+    camera = attempt(_camera, streams, settings.camera)
     carriers = [name for name, stream in streams.items() if stream.topic.kind == "JointState"]
     arms = [name for name in carriers if _arm_joints([streams[name]], settings.joints)]
     joint_topics = tuple(
-        attempt(lambda given=given: _one("joint topic", "--joint-states", carriers if given else arms, given))  # type: ignore[misc]
+        attempt(_one, "joint topic", "--joint-states", carriers if given else arms, given)
         for given in settings.joint_states or [""]
     )
     touches = _sensors(streams)
     if not touches or (settings.touch and _matching(settings.touch, touches) is None):
         read_all()
         touches |= _substitutes(streams, [name for name in joint_topics if name] or arms, settings.touch)
-    source = attempt(lambda: _one("source of touch", "--touch", touches, settings.touch))
+    source = attempt(_one, "source of touch", "--touch", touches, settings.touch)
     if problems:
         raise RecordingError("\n".join(problems))
     topic = touches[source]
@@ -72,8 +72,10 @@ def _matching(given: str, choices: Collection[str]) -> str | None:
 
 
 def _one(what: str, option: str, choices: Collection[str], given: str) -> str:
-    if found := _matching(given, choices) if given else next(iter(choices)) if len(choices) == 1 else None:
+    if given and (found := _matching(given, choices)):
         return found
+    if not given and len(choices) == 1:
+        return next(iter(choices))
     if not choices:
         raise RecordingError(f"It has no {what}.")
     reason = f"{given} is no {what} in it" if given else f"It has more than one {what}"
@@ -83,10 +85,9 @@ def _one(what: str, option: str, choices: Collection[str], given: str) -> str:
 def _camera(streams: Streams, given: str) -> str:
     images = {name: stream for name, stream in streams.items() if stream.topic.kind in CAMERAS}
     usable = [name for name, stream in images.items() if stream.picture]
-    if (
-        name := _matching(given, images) if given else None if usable else next(iter(images), None)
-    ) and name not in usable:
-        raise RecordingError(f"{name} is no camera to learn from. {images[name].problem}")
+    meant = _matching(given, images) if given else next(iter(usable or images), None)
+    if meant and meant not in usable:
+        raise RecordingError(f"{meant} is no camera to learn from. {images[meant].problem}")
     distinct = [name for name in usable if not (name.endswith("/compressed") and name.rpartition("/")[0] in usable)]
     return _one("camera", "--camera", usable if given else distinct, given)
 
@@ -115,10 +116,10 @@ def _substitutes(streams: Streams, arms: list[str], given: str) -> dict[str, str
             found[topic] = topic
         for name, span in stream.spans.items():
             named_so = GRIPPER.search(name) or stream.topic.kind in NUMBERS
-            if name == given or (named_so and span.high - span.low > LEAST_STROKES[not _is_opening(span)]):
-                # A gripper's second finger tells nothing new.
-                twin = any(stream.spans.get(other) == span for other in found)
-                found |= {} if twin and name != given else {name: topic}
+            closes = span.high - span.low > (LEAST_OPENING if _is_opening(span) else LEAST_CLOSURE)
+            second_finger = any(stream.spans.get(other) == span for other in found)
+            if name == given or (named_so and closes and not second_finger):
+                found[name] = topic
     return found
 
 

@@ -14,6 +14,10 @@ from bodyrep.touch.layout_files import SHIPPED, read_layout
 from bodyrep.yaml_files import read_mapping, table
 
 SOURCES = ("events", "compensated", "raw")
+PURPOSES = (
+    *("skin_events", *(f"{patch}_skin" for patch in UPPER_BODY), *(f"{part}_joints" for part in JOINTS)),
+    *("camera", "text", "speech"),
+)
 OUTPUTS = ("speech", "virtual_contacts")
 TABLES = ("skin", "layouts", "masked", "ports")
 
@@ -88,19 +92,16 @@ def _taxels(patch: str, listed: Any) -> frozenset[int]:
 
 def _ports(settings: RobotSettings, skin: Mapping[str, str], given: Mapping[str, Any]) -> dict[str, str]:
     robot = "/" + settings.robot.strip("/")
-    ports = {
-        "skin_events": "/skinManager/skin_events:o" * ("events" in skin.values()),
-        **{
-            f"{patch}_skin": f"{robot}/skin/{SKIN_PARTS[patch].port}{'_comp' * (skin.get(patch) == 'compensated')}"
-            * (skin.get(patch) in SOURCES[1:])
-            for patch in UPPER_BODY
-        },
-        **{f"{part}_joints": f"{robot}/{part}/state:o" * (part in settings.joints) for part in JOINTS},
-        "camera": f"{robot}/cam/{settings.camera}" * (settings.camera != "none"),
-        "text": "/speechRecognizer/recog/continuous:o",
-        "speech": "/iSpeak",
-    }
-    for purpose, port in table(given, "ports", ports).items():
+    ports = dict.fromkeys(PURPOSES, "") | {"text": "/speechRecognizer/recog/continuous:o", "speech": "/iSpeak"}
+    for patch, source in skin.items():
+        if source == "events":
+            ports["skin_events"] = "/skinManager/skin_events:o"
+        else:
+            ports[f"{patch}_skin"] = f"{robot}/skin/{SKIN_PARTS[patch].port}{'' if source == 'raw' else '_comp'}"
+    ports |= {f"{part}_joints": f"{robot}/{part}/state:o" for part in settings.joints}
+    if settings.camera != "none":
+        ports["camera"] = f"{robot}/cam/{settings.camera}"
+    for purpose, port in table(given, "ports", PURPOSES).items():
         ports[purpose] = str(port) if ports[purpose] and port not in (None, False, "none") else ""
     used = {purpose: port for purpose, port in ports.items() if port}
     for port in (*used.values(), "/" + settings.name.strip("/")):
