@@ -24,10 +24,10 @@ def _ring(picture: np.ndarray, centre: Sequence[float], radius: float, colour: S
 
 
 def tinted(rgb: np.ndarray, values: np.ndarray, colour: np.ndarray) -> np.ndarray:
-    picture, opacity = rgb.copy(), 0.7 / values.max() * values
-    left, top, width, height = cv2.boundingRect((opacity > 1 / 255).view(np.uint8))
+    picture, gain = rgb.copy(), 0.7 / values.max()
+    left, top, width, height = cv2.boundingRect((values > 1 / (255 * gain)).view(np.uint8))
     part = slice(top, top + height), slice(left, left + width)
-    picture[part] = rgb[part] + opacity[part][..., None] * (colour - rgb[part])
+    picture[part] = rgb[part] + gain * values[part][..., None] * (colour - rgb[part])
     return picture
 
 

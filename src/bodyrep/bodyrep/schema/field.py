@@ -10,6 +10,7 @@ import numpy as np
 from bodyrep.vision.resampling import cell_positions
 
 AT_GRIP = 0.4  # of the density at a tool's tip
+VANISHING = 9  # standard deviations. Farther out, the density counts as 0.
 COVERAGE = 0.9
 RADIUS_IN_SIGMAS = math.sqrt(-2 * math.log(1 - COVERAGE))
 
@@ -42,13 +43,16 @@ class Field:
     def density(self) -> np.ndarray:
         """float32 (height, width), summing to 1."""
         if self.cells is not None:
-            density = cv2.resize(self.cells.astype(np.float32), self.size, interpolation=cv2.INTER_LINEAR)
-        else:
-            away, along = self.from_body(
-                *(axis.astype(np.float32) for axis in np.ogrid[: self.size[1], : self.size[0]][::-1])
-            )
-            density = np.exp(-0.5 * np.square(away / self.sigma)) * (1 - (1 - AT_GRIP) * along)
-        return (density / density.sum()).astype(np.float32)
+            return _as_shares(cv2.resize(self.cells.astype(np.float32), self.size, interpolation=cv2.INTER_LINEAR))
+        ends, reach = np.array([self.peak, self.grip or self.peak]), VANISHING * self.sigma + 1
+        corners = np.array([ends.min(axis=0) - reach, ends.max(axis=0) + reach])
+        (left, top), (right, bottom) = corners.clip(0, self.size).astype(int).tolist()
+        across, down = np.arange(left, right, dtype=np.float32), np.arange(top, bottom, dtype=np.float32)
+        away, along = self.from_body(across, down[:, None])
+        density = np.zeros(self.size[::-1], np.float32)
+        bell = np.exp(-0.5 * np.square(away / self.sigma))
+        density[top:bottom, left:right] = _as_shares(bell * (1 - (1 - AT_GRIP) * along))
+        return density
 
     @property
     def sigma(self) -> float:
@@ -68,6 +72,10 @@ class Field:
             return math.sqrt(2) * self.sigma
         share, centres = self.cells.ravel(), cell_centres(self.cells.shape, self.size)
         return math.sqrt(share @ np.square(centres - share @ centres).sum(axis=1))
+
+
+def _as_shares(values: np.ndarray) -> np.ndarray:
+    return values / values.sum()
 
 
 def cell_centres(shape: tuple[int, ...], size: tuple[int, int]) -> np.ndarray:
