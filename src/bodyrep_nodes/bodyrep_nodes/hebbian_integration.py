@@ -4,6 +4,7 @@ It keeps the model file. Services: `~/save`, `~/load`, `~/reset`, `~/freeze`, `~
 """
 
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 from bodyrep_msgs import msg
 from bodyrep_msgs.srv import Query, Recall
@@ -43,8 +44,11 @@ class IntegrationNode(BodyrepNode[IntegrationSettings]):
             new=lambda: BodySchema(self._model_settings),
             load=lambda path: BodySchema.load(path, self._model_settings),
             touches=lambda schema: schema.touches.total(),
+            replaced=self._start_with,
             vet=self._vet,
         )
+        self._fitter = ThreadPoolExecutor(1)
+        self._start_with(self._schema)
         self._pairer = Pairer(self.settings.camera_delay, self.settings.touch_wait, self.settings.find_delay)
         self._neuron = BimodalNeuron(self.settings.gamma)
         self._codebook: Codebook | None = None
@@ -143,6 +147,9 @@ class IntegrationNode(BodyrepNode[IntegrationSettings]):
             )
         if self._attention.get_subscription_count():
             self._attention.publish(conversions.attention_to_ros(header, self._neuron.attend(percept, fields[working])))
+
+    def _start_with(self, schema: BodySchema) -> None:
+        schema.learner.worker = self._fitter
 
     def _vet(self, schema: BodySchema) -> None:
         if self._schema.size:

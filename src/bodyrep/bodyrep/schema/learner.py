@@ -1,6 +1,7 @@
 """What the body schema asks of a learner."""
 
 from abc import ABC, abstractmethod
+from concurrent.futures import Executor
 from enum import Flag
 
 import numpy as np
@@ -41,6 +42,8 @@ class Learner(ABC):
         self.settings = settings
         self.space = space
         self.codebook: Codebook | None = None
+        self.worker: Executor | None = None
+        """With one, no frame waits for a slow fit, and a run no longer repeats exactly."""
 
     def use(self, codebook: Codebook) -> None:
         self.codebook = codebook

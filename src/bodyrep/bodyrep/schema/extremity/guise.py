@@ -1,5 +1,6 @@
 """One way that the body can look, such as bare or holding a rake: its sightings, and the track through them."""
 
+from concurrent.futures import Executor, Future
 from dataclasses import dataclass
 
 import numpy as np
@@ -49,6 +50,7 @@ class Guise:
         self._space = space
         self._new: list[Sightings] = []
         self._fits = 0
+        self._fitting: Future[tuple[WorkingEnd, tuple[str, ...]]] | None = None
 
     @property
     def predicts(self) -> bool:
@@ -81,18 +83,32 @@ class Guise:
             later_in_unit = np.triu(units[:, None] == units).sum(axis=1)
             self.sightings = self.sightings[np.sort(np.argsort(later_in_unit, kind="stable")[:CAPACITY])]
 
-    def fit(self) -> None:
-        names = self._space.moving
-        usable = self.sightings[self.sightings.ends[:, 0, STRENGTH] > 0].of_joints(self._space, names)
-        if len(usable) < FEWEST or not names:
+    def fit(self, worker: Executor | None = None) -> None:
+        """A slow fit goes to the `worker`, if there is one. The old one then answers until `collect` finds it done."""
+        self.collect(wait=True)
+        names, sightings, has_ends = self._space.moving, self.sightings, self.sightings.ends[:, 0, STRENGTH] > 0
+        if (count := has_ends.sum()) < FEWEST or not names:
             return
         incumbent = self.end if names == self.names else None
         self._fits += 1
-        if incumbent and incumbent.predicts and len(usable) >= SETTLED and self._fits % FITS_PER_SEARCH:
-            self.end = incumbent.refined(usable)
+        refining = bool(incumbent and incumbent.predicts and count >= SETTLED and self._fits % FITS_PER_SEARCH)
+
+        def work() -> tuple[WorkingEnd, tuple[str, ...]]:
+            usable = sightings[has_ends].of_joints(self._space, names)
+            return incumbent.refined(usable) if incumbent and refining else WorkingEnd.search(usable, incumbent), names
+
+        if worker and count >= SETTLED:
+            self._fitting = worker.submit(work)
         else:
-            self.end = WorkingEnd.search(usable, incumbent)
-        self.names = names
+            self._adopt(*work())
+
+    def collect(self, wait: bool = False) -> None:
+        if self._fitting and (wait or self._fitting.done()):
+            fitting, self._fitting = self._fitting, None
+            self._adopt(*fitting.result())
+
+    def _adopt(self, end: WorkingEnd, names: tuple[str, ...]) -> None:
+        self.end, self.names = end, names
         self._note_the_usual()
 
     def _note_the_usual(self) -> None:
@@ -128,6 +144,7 @@ class Guise:
         return float(np.median(ahead)), float(np.median(np.linalg.norm(offsets, axis=1)))
 
     def to_arrays(self) -> Arrays:
+        self.collect(wait=True)
         arrays = {**vars(Sightings.joined([self.sightings, *self._new])), "stored": np.array(len(self.sightings))}
         if self.end is None:
             return arrays

@@ -27,6 +27,8 @@ class ExtremityLearner(Learner):
     def observe(self, observation: Observation, row: np.ndarray, allowed: Learning) -> list[Event]:
         learning = Learning.WORKING_END in allowed
         views, look = self.views, Look.of(observation.percept.reduced)
+        for guise in views.wardrobe.guises:
+            guise.collect()
         events = [views.watch(look, row, learning)]
         part, salience, ignored = self.settings.working_part, observation.percept.salience, self.settings.ignore
         if Learning.SKIN in allowed:
@@ -49,7 +51,7 @@ class ExtremityLearner(Learner):
             if (present.due or (onset and wardrobe.touches <= EAGER_TOUCHES)) and wardrobe.may_fit:
                 present.store(None if "posture_map" in ignored else self.codebook)
                 if wardrobe.touches:  # Touch is what makes a moving thing a part of the body.
-                    present.fit()
+                    present.fit(self.worker)
         return list(filter(None, events))
 
     def stored_rows(self) -> np.ndarray:
