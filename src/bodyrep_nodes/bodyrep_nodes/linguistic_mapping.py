@@ -51,7 +51,7 @@ class LinguisticNode(BodyrepNode[LinguisticSettings]):
         self.listen(String, "words", lambda typed: self._hear(self._time(), {typed.data: 1}), depth=100, optional=True)
         self.listen(msg.Estimate, "estimate", self._on_estimate, optional=True)
         self.serve(Where, "~/where", self._where)
-        self.every(SETTLE_PERIOD, self.guarded(self._settle))
+        self.every(SETTLE_PERIOD, self.guarded(self._catch_up))
         self.every(SKIN_PERIOD, self.guarded(self._show_skin))
 
     def finish(self) -> None:
@@ -83,6 +83,10 @@ class LinguisticNode(BodyrepNode[LinguisticSettings]):
     def _time(self) -> float:
         """On the contacts' clock, which may be a simulator's or another machine's."""
         return self.now() + self._ahead
+
+    def _catch_up(self) -> None:
+        self._settle()
+        self._pupil.namer.prepare()
 
     def _settle(self, hurry: bool = False) -> None:
         self._pupil.settle(self._time(), hurry)

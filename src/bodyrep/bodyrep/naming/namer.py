@@ -72,6 +72,11 @@ class Namer:
         for lesson in lessons:
             (self.worded if lesson.said else self.wordless).append(lesson)
 
+    def prepare(self) -> None:
+        """Work out the names now, so that the next touch or question need not wait for that."""
+        if self.worded:
+            self.mapper.coverage("")
+
     def name(self, patch: str, taxels: Sequence[int]) -> tuple[str, float]:
         self.admit(patch, taxels)
         (name,), (confidence,) = self.mapper.name(self._pressed([Lesson(patch, tuple(taxels), {})]))
