@@ -76,6 +76,15 @@ def test_questions_are_answered_and_teach_nothing(pupil):
     assert pupil.feel(Contact(50, "back", (1,))) == ("", 0) and len(pupil.namer.worded) == 12
 
 
+def test_its_own_answers_teach_it_nothing(pupil):
+    play(pupil, lesson(list(PARTS), 0.5))
+    for stamp, question in enumerate(("what is this", "where is your elbow", "where is your tail"), 3):
+        play(pupil, [(10 * stamp, "forearm"), (10 * stamp + 0.2, "forearm", "off")])
+        pupil.hear(10 * stamp + 1, {ask(pupil, question, 10 * stamp + 0.5).sentence: 1})
+    pupil.settle(100)
+    assert len(pupil.namer.worded) == len(PARTS)
+
+
 def test_a_word_counts_while_its_touch_goes_on(pupil):
     play(pupil, [(1, "forearm"), (1.5, None, "forearm")])
     assert ask(pupil, "what did I touch?", 1.6).sentence == "You touched my forearm."

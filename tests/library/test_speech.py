@@ -4,6 +4,7 @@ from scipy.io import wavfile
 from scipy.signal import resample_poly
 
 from bodyrep import BodyrepError
+from bodyrep.naming.questions import UNKNOWN, it_is_here, you_touched
 from bodyrep.settings import RecogniserSettings
 from bodyrep.speech.pauses import PauseFinder
 from bodyrep.speech.recogniser import Recogniser
@@ -46,6 +47,13 @@ def test_a_noisy_stream_is_cut_at_its_pauses_and_other_talk_is_no_name(recognise
     assert [next(iter(each), "") for each in hypotheses] == ["thumb", "", "where is my forearm"]
     ends = 0.1 + np.cumsum(list(map(len, clips))) / RATE
     assert stamps == pytest.approx(ends - 0.35, abs=0.25)
+
+
+def test_the_robots_own_answers_are_no_names(recogniser):
+    rng, names = np.random.default_rng(0), ("thumb", "torso", "upper arm", "palm")
+    answers = [*map(you_touched, names), *(it_is_here(name, {"right_forearm": 24}) for name in names), UNKNOWN]
+    sounds = [in_noise(spoken(text, voice), 20, rng) for text in answers for voice in ("rms", "slt")]
+    assert not any(hypotheses for sound in sounds for _, hypotheses in heard(recogniser, sound))
 
 
 def test_alternatives_come_with_confidences(recogniser):

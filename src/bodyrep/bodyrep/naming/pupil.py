@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from bodyrep.naming.lessons import LessonMaker
 from bodyrep.naming.namer import Namer, Place
-from bodyrep.naming.questions import Question, it_is_here, you_touched
+from bodyrep.naming.questions import Question, is_own_answer, it_is_here, you_touched
 from bodyrep.naming.samples import checked_hypotheses
 from bodyrep.naming.words import phrase_of, text_of
 from bodyrep.touch.contact import Contact
@@ -34,9 +34,9 @@ class Pupil:
     def hear(self, stamp: float, hypotheses: Mapping[str, float]) -> Answer | None:
         """A question is answered, and teaches nothing."""
         said = {text: sure for text, sure in checked_hypotheses(hypotheses).items() if sure and phrase_of(text)}
-        if not said:
+        if not said or is_own_answer(likeliest := max(said, key=said.__getitem__)):
             return None
-        question = Question.in_text(max(said, key=said.__getitem__))
+        question = Question.in_text(likeliest)
         if question is None:
             self.lessons.hear(stamp, {text: sure for text, sure in said.items() if not Question.in_text(text)})
             return None

@@ -9,6 +9,7 @@ UNKNOWN = "I don't know."
 
 _WHERE = re.compile(r"\b(?:where(?:'s| is| are)|show me)(?: (?:my|your|the))? (.+?)(?: please| now| again)*$")
 _WHAT = re.compile(r"\b(?:what|where)(?:'s| is| was| did| do| am) (?:this|that|it|i touch(?:ing)?|you feel)\b")
+_OWN = re.compile(r"you touched my |my .+ is here on .+ patch|i (?:don't|do not) know$")
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,11 @@ class Question:
             return cls("")
         found = _WHERE.search(plain)
         return cls(found[1]) if found else None
+
+
+def is_own_answer(text: str) -> bool:
+    """A microphone hears the robot too, which must not learn from itself."""
+    return bool(_OWN.match(text_of(phrase_of(text))))
 
 
 def you_touched(name: str) -> str:

@@ -25,7 +25,7 @@ PATHS, HYPOTHESES = 100, 5
 SHARPNESS = 60  # pocketsphinx gives a path's likelihood to the power of 1/1024; this is the power of about 1/17.
 NEGLIGIBLE = 0.02
 
-START, NAME, OTHER, END = range(4)
+START, NAME, OTHER, END, OWN_NAME, OWN_REST = range(6)
 
 
 class Recogniser:
@@ -43,8 +43,12 @@ class Recogniser:
         openings = self._phrases([*settings.openings, *WHERE])
         self._sentences = {*names, *WHAT, *map(" ".join, itertools.product(openings, names))}
         self._arcs: list[tuple[object, ...]] = [(START, NAME, 1.0), (OTHER, END, 1.0)]
-        self._states = itertools.count(END + 1)
-        for start, end, phrases in ((START, NAME, openings), (NAME, END, names), (START, END, WHAT)):
+        self._states = itertools.count(OWN_REST + 1)
+        taken = (START, NAME, openings), (NAME, END, names), (START, END, WHAT)
+        # The robot's own answers get paths too. They then lead to no sentence of ours, and not to a wrong one.
+        own = (START, NAME, ["you touched my"]), (START, END, ["i don't know"]), (OTHER, OTHER, ["of the patch"])
+        own_place = (START, OWN_NAME, ["my"]), (OWN_NAME, OWN_REST, names), (OWN_REST, OTHER, ["is here"])
+        for start, end, phrases in (*taken, *own, *own_place):
             for phrase in phrases:
                 self._add_path(start, end, phrase.split())
         for phone in PHONES:
