@@ -45,6 +45,7 @@ def test_position_files_are_read_as_shipped(shared, file, count, as_in_the_paper
     "text",
     [
         TABLE,
+        TABLE + "Total,2,0.51,0,0,\n",
         "\ufeff" + TABLE.replace("\n", "\r\n"),
         TABLE.replace(",", ";").replace(".", ","),
         "My skin\n\n" + TABLE.replace(",", "\t").replace("taxel", " Taxel ") + "\t\t\n",

@@ -95,6 +95,8 @@ def _table(lines: list[str], stem: str) -> Iterator[Taxel]:
         line, cells = start + 1 + reader.line_num, [cell.strip() for cell in cells]
         if not any(cells) or cells[0].startswith("#") or [cell.lower() for cell in cells] == names:
             continue
+        if re.fullmatch(r"(grand |sub)?totals?:?|sum:?", next(filter(None, cells)), re.IGNORECASE):
+            continue  # A spreadsheet's count of the taxels is none itself.
         if any(cells[len(names) :]):
             raise SkinError(f"line {line} has more cells than the header")
         row = dict.fromkeys(names, "") | dict(zip(names, cells, strict=False))
