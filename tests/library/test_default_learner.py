@@ -1,4 +1,6 @@
 import copy
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -110,3 +112,20 @@ def test_the_store_is_bounded_and_spread_over_postures(monkeypatch):
         assert len(rows) == 120
         spans[ignore] = np.ptp(rows[:, 1])
     assert spans[()] > 2 * spans[("posture_map",)]
+
+
+def test_with_a_worker_no_frame_waits_for_a_fit_and_a_save_keeps_it(arm_and_model, tmp_path):
+    (arm, model), gate = arm_and_model, threading.Event()
+    joints, frames = arm.exam().postures[0], arm.frames(30)
+    with ThreadPoolExecutor(1) as worker:
+        worker.submit(gate.wait, 60)
+        model.schema.learner.worker, before = worker, model.field(joints).peak
+        present = model.schema.learner.views.wardrobe.guises[-1]
+        stored = len(present.sightings)
+        while len(present.sightings) == stored:
+            model.observe(*next(frames))
+        meanwhile = model.field(joints).peak
+        gate.set()
+        model.save(tmp_path / "model.npz")
+    after = bodyrep.BodyModel.load(tmp_path / "model.npz").field(joints).peak
+    assert meanwhile == before != after and after == pytest.approx(before, abs=3)

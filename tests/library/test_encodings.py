@@ -1,4 +1,5 @@
 import array
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
@@ -7,7 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bodyrep.errors import ImageError
+from bodyrep.settings import VisionSettings
 from bodyrep.vision.encodings import LAYOUTS, decode_compressed, decode_raw
+from bodyrep.vision.percept import Perceiver
 
 WIDTH, HEIGHT = 64, 48
 ROWS, COLUMNS = np.indices((HEIGHT, WIDTH))
@@ -89,6 +92,14 @@ def test_compressed_images(description, given_to_opencv, expected):
 def test_a_malformed_image_is_named(arguments, cause):
     with pytest.raises(ImageError, match=cause):
         decode_raw(*arguments)
+
+
+@pytest.mark.parametrize("size", [(320, 240), (1283, 721), (1920, 1080), (6000, 400)])
+def test_a_jpeg_that_is_unpacked_small_gives_the_same_percept(size):
+    message = SimpleNamespace(format="jpeg", data=cv2.imencode(".jpg", cv2.resize(RGB, size))[1].tobytes())
+    quick = Perceiver(VisionSettings()).perceive_message(0, message)
+    whole = Perceiver(VisionSettings()).perceive(0, decode_compressed(message.data))
+    assert quick.size == size and np.abs(quick.reduced.astype(int) - whole.reduced).mean() < 1.5
 
 
 def test_a_cut_or_huge_compressed_image_is_refused():

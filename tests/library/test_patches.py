@@ -1,8 +1,16 @@
 """Each patch of skin learns its own place in the image."""
 
+import numpy as np
 import pytest
 
 import bodyrep
+from bodyrep.posture.joints import JointSpace
+from bodyrep.schema.extremity.gaze import Gaze
+from bodyrep.schema.extremity.limbs import Limbs
+from bodyrep.schema.extremity.patch_map import PatchMap
+from bodyrep.schema.extremity.pokes import CANDIDATES, Poke
+from bodyrep.simulation.descriptions import read_scene
+from bodyrep.simulation.lesson import SIZE, posture_for_a_lesson
 from drawn_arm import LIMBS, DrawnArm
 
 
@@ -18,6 +26,26 @@ def test_the_field_lies_on_the_touched_limb_whatever_the_finger_looks_like(colou
     arm, model = poked(colour)
     assert min(arm.on_limb(model, part) for part in LIMBS) >= 0.8
     assert model.field(arm.exam().postures[0], "back") is None
+
+
+def test_after_a_few_touches_the_radius_still_holds_the_patch():
+    scene, rng, held = read_scene(), np.random.default_rng(310), []
+    names, spot = scene.hand.chain.names, scene.skin[5]
+
+    def posture():
+        angles = posture_for_a_lesson(scene, False, rng.random() < 0.5, rng)
+        return dict(zip(names, angles, strict=True)), scene.camera.project(scene.on_skin(spot, angles)[0], SIZE)
+
+    for _ in range(12):
+        space = JointSpace()
+        patch, no_outlines = PatchMap(space), Limbs(Gaze(space))
+        for joints, pixel in (posture() for _ in range(7)):
+            candidates = np.zeros((CANDIDATES, 3))
+            candidates[0] = *(pixel / SIZE[0] + rng.normal(0, 0.02, 2)), 1
+            patch.add(Poke("forearm", space.record(joints), candidates), no_outlines)
+        fields = [(patch.field(joints, SIZE), pixel) for joints, pixel in (posture() for _ in range(20))]
+        held += [np.linalg.norm(pixel - field.peak) < field.radius for field, pixel in fields if field]
+    assert len(held) > 50 and np.mean(held) > 0.9
 
 
 def test_the_fields_are_stored_and_are_withheld_when_the_camera_moves(tmp_path):
