@@ -5,10 +5,10 @@ import pytest
 
 import bodyrep
 from bodyrep.posture.joints import JointSpace
-from bodyrep.schema.extremity.gaze import Gaze
-from bodyrep.schema.extremity.limbs import Limbs
-from bodyrep.schema.extremity.patch_map import PatchMap
-from bodyrep.schema.extremity.pokes import CANDIDATES, Poke
+from bodyrep.schema.extremity.seeing.gaze import Gaze
+from bodyrep.schema.extremity.skin.limbs import Limbs
+from bodyrep.schema.extremity.skin.patch_map import PatchMap
+from bodyrep.schema.extremity.skin.pokes import CANDIDATES, Poke
 from bodyrep.simulation.descriptions import read_scene
 from bodyrep.simulation.lesson import SIZE, posture_for_a_lesson
 from drawn_arm import LIMBS, DrawnArm

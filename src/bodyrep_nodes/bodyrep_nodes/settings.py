@@ -201,13 +201,13 @@ class IcubLaunchSettings(RobotLaunchSettings, YarpSettings):
 
 
 @dataclass(frozen=True)
-class Replay(Settings):
+class Playback(Settings):
     log: str = setting("", "A yarpdatadumper log of skin events to replay, instead of made-up touches.")
     speed: float = setting(1.0, "How much faster than real time the touches come.", limits=(0.1, 20))
 
 
 @dataclass(frozen=True)
-class StandInSettings(Replay, YarpSettings, VirtualTeacherSettings):
+class StandInSettings(Playback, YarpSettings, VirtualTeacherSettings):
     camera_width: int = setting(320, "The test pattern's width; its shape is 4:3.", unit="pixels", limits=(48, 1920))
     lasting: float = setting(0.0, "Fall silent after so long; 0 never does.", unit="s", limits=(0, 10**6))
     scored: bool = setting(False, "Begin only once something listens to the true contacts and names.")
@@ -215,7 +215,7 @@ class StandInSettings(Replay, YarpSettings, VirtualTeacherSettings):
 
 
 @dataclass(frozen=True)
-class IcubDemoSettings(Replay, Seeded):
+class IcubDemoSettings(Playback, Seeded):
     named: int = setting(250, "How many made-up touches come with a name.", limits=(1, 100_000))
     tested: int = setting(100, "How many then come without, to be scored.", limits=(1, 100_000))
     noise: float = setting(0.0, "The share of those names that are drawn again at random.", limits=(0, 1))

@@ -14,7 +14,7 @@ from bodyrep.bags.reading import Bag, Message
 from bodyrep.bags.replay import Replay
 from bodyrep.bags.survey import CAMERAS, Stream, glance, streams_of
 from bodyrep.commands.describe import body_facts, radius_percent
-from bodyrep.commands.results import Results
+from bodyrep.commands.output_folder import OutputFolder
 from bodyrep.errors import RecordingError
 from bodyrep.posture.joints import MOVED
 from bodyrep.report import drawing
@@ -63,7 +63,7 @@ def learn(paths: Sequence[Path], settings: LearnSettings) -> None:
             raise RecordingError("\n".join([f"Cannot learn from {paths[0]}.", *bag.damage, str(error)])) from None
         replay = Replay(choice, ModelSettings.within(settings, method=method, joints=choice.joints), settings.stamps)
         print(_told(choice), flush=True)
-        results = Results(settings.out)
+        results = OutputFolder(settings.out)
         kept, events = _played(bag, replay)
     schema, pairer = replay.pipeline.schema, replay.pipeline.pairer
     notes = [*bag.damage, *replay.notes()]

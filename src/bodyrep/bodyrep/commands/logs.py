@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from bodyrep.commands.results import Results
+from bodyrep.commands.output_folder import OutputFolder
 from bodyrep.errors import RecordingError
 from bodyrep.icub import dumper
 from bodyrep.naming.namer import Namer
@@ -46,7 +46,7 @@ def learn(recordings: Sequence[Path], given: LearnSettings) -> None:
     print(f"{facts['contacts']} contacts on {len(contacts)} patches made {facts['touches']} touches.")
     print("Names:", ", ".join(namer.mapper.names_) or "none. Add a log of the recognised text to learn some.")
     sections = [skin_section(namer.named_skin())]
-    Results(given.out).write("names.npz", namer.stored(), "What my parts are called", facts, sections, summary)
+    OutputFolder(given.out).write("names.npz", namer.stored(), "What my parts are called", facts, sections, summary)
 
 
 def _logs(path: Path) -> list[Path]:

@@ -14,7 +14,7 @@ from bodyrep.schema.hebbian import HebbianLearner
 from bodyrep.schema.pairing import Observation
 from bodyrep.settings import ModelSettings
 from bodyrep.simulation.cases import CASES, Case
-from bodyrep.simulation.looks import LOOKS
+from bodyrep.simulation.palettes import PALETTES
 from bodyrep.testbed.paper_table import PaperTable
 from bodyrep.vision.attention import GRID
 from bodyrep.vision.percept import Perceiver, Percept
@@ -65,7 +65,7 @@ def run_cases(staging: Staging) -> dict[int, CaseResult]:
     scene, seed, touches, pictures = astuple(staging)
     results: dict[int, CaseResult] = {}
     for tool in (False, True):
-        with PaperTable(LOOKS[scene], tool, seed) as table:
+        with PaperTable(PALETTES[scene], tool, seed) as table:
             taps = [table.plan_tap() for _ in range(touches)]
             # The paper's hand slides over the table, so its map holds only postures at that height.
             prototypes = som.train(np.array([tap.postures[tap.onset] for tap in taps]), (ModelSettings.map_side,) * 2)

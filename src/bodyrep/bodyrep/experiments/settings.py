@@ -19,12 +19,12 @@ class ExperimentSettings(Settings):
 
 
 @dataclass(frozen=True)
-class ArmSettings(ExperimentSettings):
+class ArmChoice(ExperimentSettings):
     arms: str = setting("held-out", "The arms to run.", choices=tuple(ARMS))
 
 
 @dataclass(frozen=True)
-class CompareSettings(ArmSettings):
+class CompareSettings(ArmChoice):
     touches: int = setting(100, "Touches in each run.", limits=(2, 10_000))
     long_runs: bool = setting(True, "Add the published model's 1000 touches, and the posture map's ablation.")
     franka: str = setting("", "The folder of the Franka recordings, to test on real video too.")
@@ -40,7 +40,7 @@ STORIES = ("swaps", "bumps", "gaze", "tools", "quiet")
 
 
 @dataclass(frozen=True)
-class ChangesSettings(ArmSettings):
+class ChangesSettings(ArmChoice):
     story: str = setting("all", "What happens to the robot.", choices=("all", *STORIES))
 
 

@@ -15,7 +15,7 @@ from bodyrep.experiments.settings import SevenCasesSettings
 from bodyrep.report import drawing, figures
 from bodyrep.simulation.cases import CASES
 from bodyrep.simulation.descriptions import read_scene
-from bodyrep.simulation.looks import LOOKS, REFERENCE
+from bodyrep.simulation.palettes import PALETTES, REFERENCE
 
 Run = Mapping[int, CaseResult]
 
@@ -26,7 +26,7 @@ TITLES = {number: f"{number}: {case.title}" for number, case in CASES.items()}
 def run(settings: SevenCasesSettings, out: Path) -> dict[str, Any]:
     planned = [
         Staging(scene, seed, settings.touches, pictures=(scene, seed) == (REFERENCE, settings.seed))
-        for scene in LOOKS
+        for scene in PALETTES
         for seed in settings.all_seeds[: None if scene == REFERENCE else settings.other_seeds]
     ]
     scenes: dict[str, list[Run]] = {}

@@ -1,7 +1,5 @@
 """Whether the arm is moving, and since when it has not."""
 
-from __future__ import annotations
-
 import math
 
 from bodyrep.posture.joints import MOVED

@@ -1,7 +1,5 @@
 """Whether frames and touches are stamped by the joints' clock. What is not, is timed by its arrival."""
 
-from __future__ import annotations
-
 import dataclasses
 import statistics
 from collections import deque

@@ -5,7 +5,7 @@ from pathlib import Path
 from scipy.spatial.transform import Rotation
 
 from bodyrep.simulation.descriptions import expand
-from bodyrep.simulation.looks import LOOKS, REFERENCE, Look, teacher_colours
+from bodyrep.simulation.palettes import PALETTES, REFERENCE, Palette, teacher_colours
 from bodyrep_nodes.settings import SimulationSettings, TeacherSettings
 from bodyrep_nodes.simulation.assets import load_scene
 from bodyrep_nodes.support.assets import asset
@@ -34,10 +34,10 @@ def graph(settings: SimulationSettings, model: Path, microphone: str = "") -> li
 
 
 def write_world(settings: SimulationSettings, folder: Path) -> Path:
-    look = LOOKS[REFERENCE] if settings.case else Look()
+    palette = PALETTES[REFERENCE] if settings.case else Palette()
     for model in ("arm", "rake"):
         urdf = expand(asset(f"urdf/{model}.urdf.xacro"), skin=_teaching(settings), wrist_sensor=settings.wrist_sensor)
-        (folder / f"{model}.urdf").write_text(look.painted(urdf))
+        (folder / f"{model}.urdf").write_text(palette.painted(urdf))
     teacher_skin, sleeve = (" ".join(map(str, rgb)) for rgb in teacher_colours(settings.seed))
     rack = load_scene().rack
     rack_pose = [*rack[:3, 3], *Rotation.from_matrix(rack[:3, :3]).as_euler("xyz")]
@@ -50,8 +50,8 @@ def write_world(settings: SimulationSettings, folder: Path) -> Path:
             rack_pose=" ".join(f"{value:.6f}" for value in rack_pose),
             hidden_target=settings.staged.hidden_target,
             fixed_targets=settings.staged.fixed_targets,
-            plain=look.plain,
-            target_scale=look.target_scale,
+            plain=palette.plain,
+            target_scale=palette.target_scale,
             teacher=_teaching(settings),
             teacher_skin=teacher_skin,
             sleeve=sleeve,

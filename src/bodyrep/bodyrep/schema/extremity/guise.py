@@ -7,10 +7,10 @@ import numpy as np
 
 from bodyrep.posture.joints import JointSpace
 from bodyrep.posture.posture_map import Codebook
-from bodyrep.schema.extremity.ends import HEADING, POINT, STRENGTH
-from bodyrep.schema.extremity.regression import Basis
-from bodyrep.schema.extremity.sightings import Sightings
-from bodyrep.schema.extremity.working_end import WorkingEnd
+from bodyrep.schema.extremity.seeing.ends import HEADING, POINT, STRENGTH
+from bodyrep.schema.extremity.seeing.sightings import Sightings
+from bodyrep.schema.extremity.tracks.regression import Basis
+from bodyrep.schema.extremity.tracks.working_end import WorkingEnd
 from bodyrep.schema.learner import Arrays
 
 CAPACITY = 800

@@ -5,9 +5,9 @@ import numpy as np
 from bodyrep.posture.joints import MAX_JOINTS, Joints, JointSpace, vector
 from bodyrep.schema.events import Event
 from bodyrep.schema.extremity.guise import Guise
-from bodyrep.schema.extremity.landmarks import Sight
-from bodyrep.schema.extremity.recall import posture_for
-from bodyrep.schema.extremity.silhouette import Look
+from bodyrep.schema.extremity.seeing.landmarks import Sight
+from bodyrep.schema.extremity.seeing.silhouette import Look
+from bodyrep.schema.extremity.tracks.recall import posture_for
 from bodyrep.schema.extremity.views import Views
 from bodyrep.schema.field import RADIUS_IN_SIGMAS, Field
 from bodyrep.schema.learner import Arrays, Learner, Learning, Size

@@ -7,12 +7,12 @@ import numpy as np
 
 from bodyrep.posture.joints import MAX_JOINTS, JointSpace, distances
 from bodyrep.schema.events import Event
-from bodyrep.schema.extremity.gaze import Gaze
-from bodyrep.schema.extremity.landmarks import Landmarks, Sight, edges_of
-from bodyrep.schema.extremity.sightings import Sightings
-from bodyrep.schema.extremity.silhouette import Look
-from bodyrep.schema.extremity.skin_view import SkinView
-from bodyrep.schema.extremity.spotter import STEP, Spotter
+from bodyrep.schema.extremity.seeing.gaze import Gaze
+from bodyrep.schema.extremity.seeing.landmarks import Landmarks, Sight, edges_of
+from bodyrep.schema.extremity.seeing.sightings import Sightings
+from bodyrep.schema.extremity.seeing.silhouette import Look
+from bodyrep.schema.extremity.seeing.spotter import STEP, Spotter
+from bodyrep.schema.extremity.skin.skin_view import SkinView
 from bodyrep.schema.extremity.wardrobe import Wardrobe
 from bodyrep.schema.learner import Arrays, nested, within
 

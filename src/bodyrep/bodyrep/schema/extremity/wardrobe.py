@@ -9,7 +9,7 @@ import numpy as np
 from bodyrep.posture.joints import JointSpace
 from bodyrep.schema.events import Event
 from bodyrep.schema.extremity.guise import FOUND_WITHIN, TOOL_CONE, Guise, Verdict
-from bodyrep.schema.extremity.sightings import Sightings
+from bodyrep.schema.extremity.seeing.sightings import Sightings
 from bodyrep.schema.learner import Arrays, nested, within
 
 MAX_GUISES = 4

@@ -7,7 +7,7 @@ import numpy as np
 
 
 @dataclass(frozen=True)
-class Look:
+class Palette:
     paints: dict[str, tuple[float, float, float]] = field(default_factory=dict)
     """By the names of the URDF's materials; the others stay as they are."""
     plain: bool = False
@@ -29,11 +29,11 @@ PALE_HAND = {"glove": (0.42, 0.53, 0.71)}
 LARGE = 1.85
 
 REFERENCE = "reference"
-LOOKS = {
-    REFERENCE: Look(FAINT_ARM | PALE_HAND | FAINT_RAKE, True, LARGE),
-    "small target": Look(FAINT_ARM | PALE_HAND | FAINT_RAKE, True),
-    "grey arm and hand": Look(GREY_ARM | FAINT_RAKE, True, LARGE),
-    "as in the demo": Look(),
+PALETTES = {
+    REFERENCE: Palette(FAINT_ARM | PALE_HAND | FAINT_RAKE, True, LARGE),
+    "small target": Palette(FAINT_ARM | PALE_HAND | FAINT_RAKE, True),
+    "grey arm and hand": Palette(GREY_ARM | FAINT_RAKE, True, LARGE),
+    "as in the demo": Palette(),
 }
 
 SKIN_TONES = np.array([(0.95, 0.78, 0.66), (0.33, 0.2, 0.14)])

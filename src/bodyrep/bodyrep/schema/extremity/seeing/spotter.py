@@ -8,12 +8,12 @@ import cv2
 import numpy as np
 
 from bodyrep.posture.joints import distances
-from bodyrep.schema.extremity.ends import find_ends
-from bodyrep.schema.extremity.gaze import Gaze
-from bodyrep.schema.extremity.motion import body_motion, no_motion
-from bodyrep.schema.extremity.outline import outline_of
-from bodyrep.schema.extremity.sightings import Sightings
-from bodyrep.schema.extremity.silhouette import Look, compare, rough_body, silhouette
+from bodyrep.schema.extremity.seeing.ends import find_ends
+from bodyrep.schema.extremity.seeing.gaze import Gaze
+from bodyrep.schema.extremity.seeing.motion import body_motion, no_motion
+from bodyrep.schema.extremity.seeing.outline import outline_of
+from bodyrep.schema.extremity.seeing.sightings import Sightings
+from bodyrep.schema.extremity.seeing.silhouette import Look, compare, rough_body, silhouette
 
 # Distances between the arm's postures, in radians.
 FINE_STEP = 0.025

@@ -5,11 +5,11 @@ from collections import deque
 import numpy as np
 
 from bodyrep.posture.joints import JointSpace
-from bodyrep.schema.extremity.gaze import Gaze
-from bodyrep.schema.extremity.limbs import Limbs
-from bodyrep.schema.extremity.patch_map import PatchMap
-from bodyrep.schema.extremity.pokes import Poke, PokeSpotter
-from bodyrep.schema.extremity.silhouette import Look
+from bodyrep.schema.extremity.seeing.gaze import Gaze
+from bodyrep.schema.extremity.seeing.silhouette import Look
+from bodyrep.schema.extremity.skin.limbs import Limbs
+from bodyrep.schema.extremity.skin.patch_map import PatchMap
+from bodyrep.schema.extremity.skin.pokes import Poke, PokeSpotter
 from bodyrep.schema.learner import Arrays, nested, within
 
 WAITING_POKES = 20

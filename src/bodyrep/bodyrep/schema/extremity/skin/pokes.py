@@ -11,9 +11,9 @@ import cv2
 import numpy as np
 
 from bodyrep.posture.joints import distances
-from bodyrep.schema.extremity.ends import HEADING, POINT, STRENGTH, find_ends
-from bodyrep.schema.extremity.limbs import Limbs, median, middles
-from bodyrep.schema.extremity.silhouette import Look, compare, standing_out, without_speckle
+from bodyrep.schema.extremity.seeing.ends import HEADING, POINT, STRENGTH, find_ends
+from bodyrep.schema.extremity.seeing.silhouette import Look, compare, standing_out, without_speckle
+from bodyrep.schema.extremity.skin.limbs import Limbs, median, middles
 
 CANDIDATES = 6
 PLACE, WEIGHT = slice(0, 2), 2

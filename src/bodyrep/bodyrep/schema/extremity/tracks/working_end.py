@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bodyrep.schema.extremity import following
-from bodyrep.schema.extremity.contest import compete
-from bodyrep.schema.extremity.ends import POINT
-from bodyrep.schema.extremity.following import MIDDLE
-from bodyrep.schema.extremity.regression import Basis, Kernel, held_out, solve
-from bodyrep.schema.extremity.sightings import Sightings
-from bodyrep.schema.extremity.tip import find_tip
+from bodyrep.schema.extremity.seeing.ends import POINT
+from bodyrep.schema.extremity.seeing.sightings import Sightings
+from bodyrep.schema.extremity.tracks import following
+from bodyrep.schema.extremity.tracks.contest import compete
+from bodyrep.schema.extremity.tracks.following import MIDDLE
+from bodyrep.schema.extremity.tracks.regression import Basis, Kernel, held_out, solve
+from bodyrep.schema.extremity.tracks.tip import find_tip
 
 FEATURES_PER_JOINT = 8
 FEATURES = (48, 80)

@@ -10,7 +10,7 @@ from bodyrep.report.page import Section, write_page
 from bodyrep.storage import Stored, previous
 
 
-class Results:
+class OutputFolder:
     def __init__(self, out: str) -> None:
         """Fails now, rather than after the learning."""
         self._folder = Path(out).expanduser()

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bodyrep.schema.extremity.ends import HEADING, POINT
-from bodyrep.schema.extremity.following import MIDDLE, Equations
-from bodyrep.schema.extremity.outline import fronts, nearest
-from bodyrep.schema.extremity.regression import held_out, left_out, solve
+from bodyrep.schema.extremity.seeing.ends import HEADING, POINT
+from bodyrep.schema.extremity.seeing.outline import fronts, nearest
+from bodyrep.schema.extremity.tracks.following import MIDDLE, Equations
+from bodyrep.schema.extremity.tracks.regression import held_out, left_out, solve
 
 NEAR_POINTS = 100
 SCALES = (0.03, 0.015, 0.01)

@@ -4,7 +4,7 @@ import functools
 
 import numpy as np
 
-from bodyrep.schema.extremity.working_end import WorkingEnd
+from bodyrep.schema.extremity.tracks.working_end import WorkingEnd
 
 # Lengths are in image widths.
 NEAR_KNOWN = 0.05

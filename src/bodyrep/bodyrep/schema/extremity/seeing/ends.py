@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
-from bodyrep.schema.extremity.outline import fronts
-from bodyrep.schema.extremity.silhouette import closed, without_speckle
+from bodyrep.schema.extremity.seeing.outline import fronts
+from bodyrep.schema.extremity.seeing.silhouette import closed, without_speckle
 
 MAX_ENDS = 8
 POINT, HEADING, STRENGTH, SALIENCE = slice(0, 2), slice(2, 4), 4, 5

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bodyrep.schema.extremity import following
-from bodyrep.schema.extremity.ends import HEADING, POINT, SALIENCE
-from bodyrep.schema.extremity.regression import Basis, Kernel, solve
-from bodyrep.schema.extremity.sightings import Sightings
+from bodyrep.schema.extremity.seeing.ends import HEADING, POINT, SALIENCE
+from bodyrep.schema.extremity.seeing.sightings import Sightings
+from bodyrep.schema.extremity.tracks import following
+from bodyrep.schema.extremity.tracks.regression import Basis, Kernel, solve
 
 START_HEADINGS = 8
 START_SHARPNESS = 3.0

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from bodyrep.schema.extremity.ends import HEADING, POINT, SALIENCE, STRENGTH
-from bodyrep.schema.extremity.motion import PLACE, SHIFT, TRUSTED
-from bodyrep.schema.extremity.regression import Basis, left_out
-from bodyrep.schema.extremity.sightings import Sightings
+from bodyrep.schema.extremity.seeing.ends import HEADING, POINT, SALIENCE, STRENGTH
+from bodyrep.schema.extremity.seeing.motion import PLACE, SHIFT, TRUSTED
+from bodyrep.schema.extremity.seeing.sightings import Sightings
+from bodyrep.schema.extremity.tracks.regression import Basis, left_out
 
 MIDDLE = np.array([0.5, 0.375, 0, 0])
 """The prior mean of what a track predicts: a point and a heading."""

@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 
 from bodyrep.posture.joints import MAX_JOINTS, distances
-from bodyrep.schema.extremity.gaze import Gaze
-from bodyrep.schema.extremity.silhouette import Look, closed, standing_out, without_speckle
+from bodyrep.schema.extremity.seeing.gaze import Gaze
+from bodyrep.schema.extremity.seeing.silhouette import Look, closed, standing_out, without_speckle
 from bodyrep.schema.learner import Arrays
 
 POSTURES, FEWEST_POSTURES = 160, 5

@@ -5,7 +5,7 @@ import math
 import cv2
 import numpy as np
 
-from bodyrep.schema.extremity.silhouette import closed, without_speckle
+from bodyrep.schema.extremity.seeing.silhouette import closed, without_speckle
 
 MAX_POINTS = 384
 NOWHERE = -9.0  # Fills the unused rows.

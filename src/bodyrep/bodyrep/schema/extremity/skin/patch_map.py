@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from bodyrep.posture.joints import MAX_JOINTS, Joints, JointSpace, vector
-from bodyrep.schema.extremity.limbs import Limbs, middles
-from bodyrep.schema.extremity.pokes import CANDIDATES, PLACE, WEIGHT, Poke
-from bodyrep.schema.extremity.regression import LENGTH, Basis, Kernel, left_out, solve
+from bodyrep.schema.extremity.skin.limbs import Limbs, middles
+from bodyrep.schema.extremity.skin.pokes import CANDIDATES, PLACE, WEIGHT, Poke
+from bodyrep.schema.extremity.tracks.regression import LENGTH, Basis, Kernel, left_out, solve
 from bodyrep.schema.field import RADIUS_IN_SIGMAS, Field
 from bodyrep.schema.learner import Arrays, Size
 

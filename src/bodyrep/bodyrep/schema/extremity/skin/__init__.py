@@ -1,0 +1,1 @@
+"""Where the patches of skin appear, learned from where they are seen touched."""

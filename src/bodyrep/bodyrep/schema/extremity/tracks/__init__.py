@@ -1,0 +1,1 @@
+"""From sightings to a map between postures and the image, and back."""
