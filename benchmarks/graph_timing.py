@@ -8,6 +8,7 @@ from sensor_msgs.msg import Image
 
 from live import Film, running
 
+GOAL = "no frame lost, 15 and 33 ms, 60% of a core, 600 MB, and a query in 5 ms"
 SECONDS = 30
 LOADS = (  # size, frames a second, joints, their messages a second
     ((320, 240), 30, 5, 100),
@@ -18,6 +19,7 @@ LOADS = (  # size, frames a second, joints, their messages a second
 
 
 def graph() -> Iterator[str]:
+    yield f"the goal, at 640x480 with 7 joints: {GOAL}"
     for load in LOADS:
         yield from _measure(*load)
 

@@ -5,7 +5,7 @@ import contextlib
 import os
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -112,7 +112,9 @@ class Rig:
 
 
 @contextlib.contextmanager
-def running(**parameters: dict[str, Any]) -> Iterator[Rig]:
+def running(nodes: Mapping[str, dict[str, Any]] | None = None) -> Iterator[Rig]:
+    """`nodes` gives each one's parameters. Without it, the whole learning graph runs."""
+    nodes = nodes or {name: {} for name in NODES}
     isolation = Isolation()
     with tempfile.TemporaryDirectory() as folder:
         os.environ.update(isolation.environment, ROS_HOME=folder)
@@ -120,8 +122,8 @@ def running(**parameters: dict[str, Any]) -> Iterator[Rig]:
         try:
             with Runner(isolation.environment, Path(folder)) as runner:
                 rig = Rig(runner, Path(folder))
-                runner.start_nodes(NodePlan(name, name, parameters.get(name, {})) for name in NODES)
-                rig.spinner.await_nodes(NODES)
+                runner.start_nodes(NodePlan(name, name, parameters) for name, parameters in nodes.items())
+                rig.spinner.await_nodes(nodes)
                 rig.spinner.until(lambda: False, 1.5)
                 yield rig
         finally:

@@ -12,10 +12,12 @@ import numpy as np
 import psutil
 
 from bodyrep.experiments.franka import Episode
+from bodyrep.settings import VirtualTeacherSettings
+from bodyrep.simulation.icub_script import made_up
 from bodyrep.simulation.kinematics import Chain
 from drawn_arm import DrawnArm
 from loaded_arm import UR_REST, jogged
-from recorder import record, record_franka
+from recorder import EPOCH, record, record_franka
 
 DATA = Path(__file__).parents[2] / "shared/data"
 TOUCH_SEEDS = range(700, 710)
@@ -43,7 +45,7 @@ def _learned(bag: Path) -> str:
 
 
 def commands() -> Iterator[str]:
-    yield f"bodyrep --help: {np.median([_run('--help')[0] for _ in range(9)]):.2f} s"
+    yield f"bodyrep --help: {np.median([_run('--help')[0] for _ in range(9)]):.2f} s; the goal is 0.3 s"
     if not (DATA / "franka_video").exists():
         yield "The bags are skipped: ../shared/data/franka_video is absent."
         return
@@ -68,6 +70,18 @@ def long_bag() -> Iterator[str]:
         with tempfile.TemporaryDirectory() as folder:
             frames = DrawnArm(seed=600, clutter=30).frames(round(minutes * 600 / 11))
             yield f"320x240 jpeg at 10 Hz, {_learned(record(Path(folder, 'long'), frames, encoding='jpeg'))}"
+
+
+def logs() -> Iterator[str]:
+    for minutes in (1, 60):
+        with tempfile.TemporaryDirectory() as folder:
+            settings = VirtualTeacherSettings(seed=600, touches=round(minutes * 60 / 3.5))
+            with Path(folder, "skin").open("w") as skin, Path(folder, "text").open("w") as text:
+                for number, cycle in enumerate(made_up(settings, EPOCH)):
+                    skin.write(f"{number} {cycle.stamp:.6f} {cycle.events}\n")
+                    text.writelines(f'{number} {cycle.stamp:.6f} "{each}"\n' for each in cycle.sentences)
+            seconds, megabytes = _run("learn", skin.name, text.name, "--out", folder)
+        yield f"dumper logs at 50 Hz, {minutes} min: learn {seconds:.1f} s, {megabytes:.0f} MB"
 
 
 def touch() -> Iterator[str]:
