@@ -102,18 +102,23 @@ def record(path, frames, storage="mcap", encoding="rgb8"):
     return path
 
 
+def wrench_readings(times, angles, touching, rng):
+    """Time, posture and force at 100 Hz: a 20 N load that turns with the arm, drift, and touches of 10 N."""
+    for time in np.arange(times[0], times[-1], 0.01):
+        posture = [np.interp(time, times, joint) for joint in angles.T]
+        turn = sum(posture[1:])
+        force = 20 * np.array([np.sin(turn), 0, np.cos(turn)]) + 0.2 * time + rng.normal(0, 0.15, 3)
+        force[2] += 10 * touching[np.searchsorted(times, time - (times[1] - times[0]) / 2 + 1e-6)]
+        yield time, posture, force
+
+
 def record_badly(path, frames, delay=0.4, seed=0):
     """The same, with a late padded YUYV camera, joints in shuffled parts, and a drifting wrench as the only touch."""
     rng, entries = np.random.default_rng(seed), []
     times = np.array([frame[0] for frame in frames])
     angles = np.array([list(frame[2].values()) for frame in frames])
-    touching, period = np.array([bool(frame[3]) for frame in frames]), times[1] - times[0]
     with Recorder(path) as bag:
-        for time in np.arange(times[0], times[-1], 0.01):
-            posture = [np.interp(time, times, joint) for joint in angles.T]
-            turn = sum(posture[1:])
-            force = 20 * np.array([np.sin(turn), 0, np.cos(turn)]) + 0.2 * time + rng.normal(0, 0.15, 3)
-            force[2] += 10 * touching[np.searchsorted(times, time - period / 2 + 1e-6)]
+        for time, posture, force in wrench_readings(times, angles, [bool(frame[3]) for frame in frames], rng):
             entries.append((time, functools.partial(bag.wrench, time, force.tolist())))
             for part in shuffled_parts(dict(zip(frames[0][2], posture, strict=True)), rng):
                 entries.append((time, functools.partial(bag.joints, time, part)))

@@ -10,8 +10,11 @@ from bodyrep.experiments.findings import Finding
 
 pytest.importorskip("bodyrep.testbed.arms", reason="the test bed needs the sim extra")
 from bodyrep.experiments import franka, trials
+from bodyrep.settings import TouchSettings
 from bodyrep.testbed.conditions import ARMS, SCENES
 from bodyrep.testbed.world import World
+from bodyrep.touch.sense import TouchSense
+from recorder import wrench_readings
 
 
 @pytest.mark.parametrize("arm", ARMS["all"])
@@ -82,3 +85,15 @@ def test_real_video(root, name):
     episode = franka.Episode.read(folder, name)
     results = episode.results(episode.teach(bodyrep.BodyModel()))
     assert results["error_percent"] < 3 and results["correlation"] > 0.8
+
+
+def test_brisk_taps_from_the_very_start_are_not_learned_as_the_arms_own_load():
+    with World("panda", SCENES["plain"], "close", 3) as world:
+        taps, names = [world.plan_tap() for _ in range(30)], world.effector.chain.names
+    angles, touching = np.vstack([tap.postures for tap in taps]), np.concatenate([tap.touching for tap in taps])
+    sense, contacts = TouchSense(TouchSettings(source="wrench")), []
+    for time, posture, force in wrench_readings(
+        np.arange(len(angles)) / 10, angles, touching, np.random.default_rng(3)
+    ):
+        contacts += sense.on_joints(time, names, posture, []) + sense.on_force(time, force)
+    assert 24 <= sum(contact.pressed for contact in contacts) <= 30

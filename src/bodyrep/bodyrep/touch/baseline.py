@@ -17,6 +17,7 @@ DRIFT = 3.0  # times the noise, in a second
 SAMPLES = 300
 FEWEST = 8
 CAUTION = 2.7  # samples, for each channel whose noise could be underrated
+MEDIANS_IN_A_DEVIATION = 1.5
 RENEWAL = 10
 MOVING = 0.005  # [rad] from the remembered posture
 SLIPPING = 1.0  # times the noise
@@ -110,7 +111,8 @@ class Baseline:
         self._count += 1
         (misses := self._misses[moving]).append(miss)
         if len(misses) >= FEWEST and (len(misses) < 4 * FEWEST or self._count % RENEWAL == 0):
-            # Two in three normal values lie within a deviation; missed touches hardly move that. Few samples say less.
-            self._noise[int(moving)] = np.quantile(misses, 0.68, axis=0) * (1 + CAUTION * len(miss) / len(misses))
+            # Missed touches must not raise it, or more would be missed. Few samples say less.
+            deviation = MEDIANS_IN_A_DEVIATION * np.median(misses, axis=0)
+            self._noise[int(moving)] = deviation * (1 + CAUTION * len(miss) / len(misses))
             if len(self._misses[False]) < FEWEST:
                 self._noise[0] = self._noise[1]
