@@ -2,13 +2,14 @@
 
 from collections.abc import Collection, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import yaml
 
-from bodyrep.declarations import refuse_unknown
+from bodyrep.declarations import Settings, refuse_unknown
 from bodyrep.errors import SettingError
 
+S = TypeVar("S", bound=Settings)
 MAX_BYTES = 2**18
 
 
@@ -50,3 +51,16 @@ def table(given: Mapping[str, Any], key: str, known: Collection[str]) -> dict[st
         raise SettingError(f"'{key}' is a table, with keys such as {next(iter(known))}; not {str(found)[:60]!r}.")
     refuse_unknown(map(str, found), known)
     return found
+
+
+def as_typed(kind: type[S], values: Mapping[str, Any]) -> S:
+    """As people type them: a key may be left empty, a list may lack its brackets, and a number may be quoted."""
+    declarations, typed = kind.declarations(), {}
+    for name, value in values.items():
+        if isinstance(value, str):
+            typed[name] = declarations[name].parse(name, value.strip())
+        elif isinstance(value, list):  # Some drivers call their joints 1, 2, 3.
+            typed[name] = [str(each) if type(each) is int else each for each in value]
+        elif value is not None:
+            typed[name] = str(value) if type(value) is int and isinstance(declarations[name].default, str) else value
+    return kind(**typed)

@@ -1,19 +1,15 @@
 """The one file that sets up the graph for an arm. config/arms/ holds examples."""
 
 import re
-from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
 
 from bodyrep.declarations import Settings, redeclared, refuse_unknown, setting
 from bodyrep.errors import SettingError, SkinError
 from bodyrep.settings import CameraTiming, JointChoice, MethodChoice, NamingSettings, ProbingSettings, TouchSettings
 from bodyrep.touch.layout_files import SHIPPED, read_layout
 from bodyrep.touch.sense import TouchSense
-from bodyrep.yaml_files import read_mapping, table
-
-S = TypeVar("S", bound=Settings)
+from bodyrep.yaml_files import as_typed, read_mapping, table
 
 
 @dataclass(frozen=True)
@@ -57,12 +53,12 @@ class ArmConfig:
                 if homes := [key for key, kind in tables.items() if name in kind.declarations()]:
                     raise SettingError(f"'{name}' belongs under '{homes[0]}'. Indent it.")
             refuse_unknown(given, [*ArmSettings.declarations(), *tables])
-            arm = _typed(ArmSettings, {key: value for key, value in given.items() if key not in tables})
+            arm = as_typed(ArmSettings, {key: value for key, value in given.items() if key not in tables})
             arm = ArmSettings.within(arm, layout=[_beside(path, source) for source in arm.layout])
-            touch = _typed(ArmTouchSettings, table(given, "touch", ArmTouchSettings.declarations()))
+            touch = as_typed(ArmTouchSettings, table(given, "touch", ArmTouchSettings.declarations()))
             if touch.topic and not given["touch"].get("source"):
                 raise SettingError(f"Say what {touch.topic} is, with 'source': switch, wrench or gripper.")
-            probing = _typed(ProbingSettings, table(given, "probing", ProbingSettings.declarations()))
+            probing = as_typed(ProbingSettings, table(given, "probing", ProbingSettings.declarations()))
             config = cls(arm, touch, ProbingSettings.within(probing, joints=probing.joints or arm.joints))
             config._check()
         except (SettingError, SkinError) as error:
@@ -85,19 +81,6 @@ class ArmConfig:
 def check_ros_name(name: str) -> None:
     if not re.fullmatch(r"/?[A-Za-z_]\w*(/[A-Za-z_]\w*)*", name, re.ASCII):
         raise SettingError(f"{name!r} is no ROS name. One has letters, digits and _, in parts that / divides.")
-
-
-def _typed(kind: type[S], values: Mapping[str, Any]) -> S:
-    """As people type them: a key may be left empty, a list may lack its brackets, and a number may be quoted."""
-    declarations, typed = kind.declarations(), {}
-    for name, value in values.items():
-        if isinstance(value, str):
-            typed[name] = declarations[name].parse(name, value.strip())
-        elif isinstance(value, list):  # Some drivers call their joints 1, 2, 3.
-            typed[name] = [str(each) if type(each) is int else each for each in value]
-        elif value is not None:
-            typed[name] = str(value) if type(value) is int and isinstance(declarations[name].default, str) else value
-    return kind(**typed)
 
 
 def _beside(config: Path, source: str) -> str:

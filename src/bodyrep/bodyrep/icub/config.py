@@ -11,7 +11,7 @@ from bodyrep.errors import SettingError, SkinError
 from bodyrep.icub.body import JOINTS, SKIN_PARTS, UPPER_BODY
 from bodyrep.touch.layout import SkinLayout
 from bodyrep.touch.layout_files import SHIPPED, read_layout
-from bodyrep.yaml_files import read_mapping, table
+from bodyrep.yaml_files import as_typed, read_mapping, table
 
 SOURCES = ("events", "compensated", "raw")
 PURPOSES = (
@@ -50,9 +50,9 @@ class IcubConfig:
         try:
             refuse_unknown(given, [*RobotSettings.declarations(), *TABLES])
             plain = {key: value for key, value in given.items() if key not in TABLES}
-            if "joints" in plain and not isinstance(plain["joints"], list):
-                plain["joints"] = [plain["joints"]] if plain["joints"] else []
-            settings = RobotSettings(**plain)
+            if "joints" in plain:  # Left empty, it means none, and not the usual ones.
+                plain["joints"] = plain["joints"] or []
+            settings = as_typed(RobotSettings, plain)
             skin = _skin(table(given, "skin", SKIN_PARTS) if "skin" in given else dict.fromkeys(UPPER_BODY, "events"))
             layouts = _layouts(table(given, "layouts", [*SKIN_PARTS, "all"]), path.absolute().parent)
             masked = {patch: _taxels(patch, each) for patch, each in table(given, "masked", SKIN_PARTS).items()}

@@ -39,7 +39,7 @@ def _read(source: str) -> list[Taxel]:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise SkinError(f"it is larger than {MAX_BYTES} bytes")
-        lines = path.read_text("utf-8-sig").splitlines()
+        lines = path.read_text("utf-8-sig").splitlines(keepends=True)
         icub = any(line.strip().lower() == "[calibration]" for line in lines)
         if not (taxels := list((_icub_positions if icub else _table)(lines, path.stem))):
             raise SkinError("it lists no taxels")
