@@ -116,6 +116,7 @@ def test_the_store_is_bounded_and_spread_over_postures(monkeypatch):
 
 def test_with_a_worker_no_frame_waits_for_a_fit_and_a_save_keeps_it(arm_and_model, tmp_path):
     (arm, model), gate = arm_and_model, threading.Event()
+    arm.teach(model, 15)
     joints, frames = arm.exam().postures[0], arm.frames(30)
     with ThreadPoolExecutor(1) as worker:
         worker.submit(gate.wait, 60)
@@ -124,6 +125,7 @@ def test_with_a_worker_no_frame_waits_for_a_fit_and_a_save_keeps_it(arm_and_mode
         stored = len(present.sightings)
         while len(present.sightings) == stored:
             model.observe(*next(frames))
+        model.schema.learner.collect_fits()
         meanwhile = model.field(joints).peak
         gate.set()
         model.save(tmp_path / "model.npz")

@@ -126,6 +126,7 @@ class IntegrationNode(BodyrepNode[IntegrationSettings]):
 
     def _learn(self, ending: bool = False) -> None:
         deadline = time.monotonic() + LEARNING_SLICE
+        self._schema.learner.collect_fits()
         for observation in self._pairer.settled(ending):
             self._keeper.unsaved |= bool(learning := self._learning)
             for event in self._schema.observe(observation, self._codebook, learning):
@@ -157,6 +158,7 @@ class IntegrationNode(BodyrepNode[IntegrationSettings]):
 
     def _freeze(self, request: SetBool.Request, _: object) -> str:
         self.set_parameters([Parameter("frozen", value=request.data)])
+        self._schema.learner.collect_fits(wait=True)  # So that frozen answers no longer change.
         return "Learning." if self._learning else "Not learning."
 
     def _query(self, request: Query.Request, response: Query.Response) -> str:

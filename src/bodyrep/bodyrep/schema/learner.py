@@ -43,7 +43,7 @@ class Learner(ABC):
         self.space = space
         self.codebook: Codebook | None = None
         self.worker: Executor | None = None
-        """With one, no frame waits for a slow fit, and a run no longer repeats exactly."""
+        """With one, no frame waits for a slow fit. Whoever sets it must call `collect_fits` often."""
 
     def use(self, codebook: Codebook) -> None:
         self.codebook = codebook
@@ -51,6 +51,9 @@ class Learner(ABC):
     @abstractmethod
     def observe(self, observation: Observation, row: np.ndarray, learning: Learning) -> list[Event]:
         """`row` is the observation's posture in `space`."""
+
+    def collect_fits(self, wait: bool = False) -> None:  # noqa: B027
+        """Answer from what the `worker` has finished."""
 
     def facts(self) -> dict[str, str]:
         """What a user may want to know of its state."""

@@ -19,6 +19,7 @@ GROWTH = 0.15  # Fit again once the sightings have grown by this share,
 FEWEST_NEW = 8  # and by this many.
 FITS_PER_SEARCH = 4
 SETTLED = 70  # With fewer sightings, every fit lets all tracks compete.
+SLOW = 300  # sightings. A fit to fewer ends before the next frame is due.
 LATEST = 150  # What is usual is judged from so many sightings.
 FOUND_WITHIN = 2.7  # standard deviations
 
@@ -97,7 +98,7 @@ class Guise:
             usable = sightings[has_ends].of_joints(self._space, names)
             return incumbent.refined(usable) if incumbent and refining else WorkingEnd.search(usable, incumbent), names
 
-        if worker and count >= SETTLED:
+        if worker and count >= SLOW:
             self._fitting = worker.submit(work)
         else:
             self._adopt(*work())

@@ -27,8 +27,6 @@ class ExtremityLearner(Learner):
     def observe(self, observation: Observation, row: np.ndarray, allowed: Learning) -> list[Event]:
         learning = Learning.WORKING_END in allowed
         views, look = self.views, Look.of(observation.percept.reduced)
-        for guise in views.wardrobe.guises:
-            guise.collect()
         events = [views.watch(look, row, learning)]
         part, salience, ignored = self.settings.working_part, observation.percept.salience, self.settings.ignore
         if Learning.SKIN in allowed:
@@ -53,6 +51,10 @@ class ExtremityLearner(Learner):
                 if wardrobe.touches:  # Touch is what makes a moving thing a part of the body.
                     present.fit(self.worker)
         return list(filter(None, events))
+
+    def collect_fits(self, wait: bool = False) -> None:
+        for guise in self.views.wardrobe.guises:
+            guise.collect(wait)
 
     def stored_rows(self) -> np.ndarray:
         stores = (guise.sightings.postures for guise in self.views.wardrobe.guises)
