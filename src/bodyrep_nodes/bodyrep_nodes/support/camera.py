@@ -1,5 +1,6 @@
 """A camera input, raw or compressed."""
 
+import ctypes
 from collections.abc import Callable
 from typing import TypeAlias
 
@@ -11,6 +12,15 @@ from bodyrep_nodes.support.node import BodyrepNode
 
 Frame: TypeAlias = Image | CompressedImage
 FASTEST = 60  # [Hz] The queue holds `max_lag` at this rate. A longer one would only hold frames that are dropped.
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3  # glibc's
+REUSED = 32 * 2**20  # bytes; the most that glibc takes, and enough for a 4K frame
+
+
+def _reuse_large_buffers() -> None:
+    """Or each copy of a frame gets fresh pages from the kernel, which at 1080p takes longer than all our work."""
+    libc = ctypes.CDLL(None)
+    libc.mallopt(M_MMAP_THRESHOLD, REUSED)
+    libc.mallopt(M_TRIM_THRESHOLD, 4 * REUSED)
 
 
 class Camera:
@@ -23,6 +33,7 @@ class Camera:
         handle: Callable[[Frame], None],
         wanted: Callable[[], bool] = lambda: True,
     ) -> None:
+        _reuse_large_buffers()
         raw = node.resolve_topic_name("image")
         packed = raw if raw.endswith("/compressed") else f"{raw}/compressed"
 
