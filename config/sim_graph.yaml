@@ -24,7 +24,7 @@ table_scene:
   parameters: {seed: $seed, tool: $tool, light_point: $light_point, render_patience: $render_patience}
 linguistic_mapping:
   if: $naming
-  parameters: {model: $names}
+  parameters: {model: $names, layout: $layout}
 teacher:
   if: $teaching
   parameters: {seed: $seed, lesson_after: $lesson_after, lesson_touches: $lesson_touches}

@@ -31,9 +31,7 @@ def _simulation(context: LaunchContext, settings: LaunchSettings) -> list[Action
     display = bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
 
     def process(name: str, command: list[str]) -> ExecuteProcess:
-        return ExecuteProcess(
-            name=name, cmd=command, prefix=QUIET, sigterm_timeout="2", additional_env=environment, output="screen"
-        )
+        return ExecuteProcess(name=name, cmd=command, prefix=QUIET, additional_env=environment, output="screen")
 
     gazebo = process("gazebo", plan.gazebo_command(plan.write_world(settings, folder), display))
     topics = {"config_file": str(asset(plan.BRIDGE_FILE))}
@@ -44,7 +42,8 @@ def _simulation(context: LaunchContext, settings: LaunchSettings) -> list[Action
         gazebo,
     ]
     if settings.gui and display:
-        actions.append(process("gazebo_gui", [*tied_to_parent("KILL"), "gz", "sim", "-g"]))
+        window = ["gz", "sim", "-g", "--gui-config", str(asset("config/gazebo_window.config"))]
+        actions.append(process("gazebo_gui", [*tied_to_parent("KILL"), *window]))
     if settings.rviz:
         publisher = "robot_state_publisher"
         urdf = NodePlan(publisher, "", {"robot_description": (folder / "arm.urdf").read_text()})

@@ -16,6 +16,7 @@
   <exec_depend>ros2launch</exec_depend>
   <exec_depend>ros_gz_bridge</exec_depend>
   <exec_depend>ros_gz_sim</exec_depend>
+  <exec_depend>rqt_image_view</exec_depend>
   <exec_depend>rviz2</exec_depend>
 
   <export>

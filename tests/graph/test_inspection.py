@@ -91,6 +91,8 @@ def test_the_widget_answers_clicks_words_and_buttons_and_rviz_gets_its_displays(
         if "Topic" in display:
             assert kinds[f"/{display['Topic']['Value']}"][0].rpartition("/")[2] == display["Class"].rpartition("/")[2]
 
+    widget.buttons["Touch"].click()
+    assert "No touch node listens" in widget.answer.text()
     widget.buttons["Save"].click()
     until(lambda: "model.npz" in widget.answer.text() and "names.npz" in widget.answer.text())
     widget.buttons["Freeze"].click()

@@ -10,6 +10,7 @@ from types import ModuleType
 from bodyrep.declarations import Settings
 from bodyrep.errors import BodyrepError, RecordingError, SettingError
 from bodyrep.experiments.settings import EXPERIMENTS
+from bodyrep.folders import results_folder
 from bodyrep.options import add_options, read_options
 from bodyrep.settings import BagSettings, LearnSettings, NamingSettings
 
@@ -49,7 +50,7 @@ def _learn(options: argparse.Namespace) -> None:
 def _experiment(options: argparse.Namespace) -> None:
     settings, extra = read_options(options, EXPERIMENTS[options.name][0]), '".[sim]", in the checkout'
     run = _module(f"experiments.{options.name.replace('-', '_')}", extra).run
-    _module("experiments.batch", extra).conduct(run, settings, _path(settings.out or f"out/{options.name}"))
+    _module("experiments.batch", extra).conduct(run, settings, results_folder(settings.out, options.name))
 
 
 def _parser() -> argparse.ArgumentParser:

@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 from collections.abc import Callable
 from importlib import import_module
 
@@ -35,6 +36,9 @@ def _entry_point(module: str) -> Callable[[], int]:
             os.environ.setdefault(pool, "1")
         try:
             return import_module(f"bodyrep_nodes.{module}").main(stop)
+        except ImportError as error:  # Starting it again and again would not help.
+            print(f"error: {module} cannot run on {sys.executable}: {error}", file=sys.stderr)
+            return GAVE_UP
         finally:
             for number in STOP_SIGNALS:  # Python drops its handlers while it exits.
                 signal.signal(number, signal.SIG_IGN)

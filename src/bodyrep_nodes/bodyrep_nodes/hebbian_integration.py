@@ -53,7 +53,7 @@ class IntegrationNode(BodyrepNode[IntegrationSettings]):
         self._neuron = BimodalNeuron(self.settings.gamma)
         self._codebook: Codebook | None = None
         self._joints: Joints | None = None
-        self._frames = 0
+        self._frames, self._behind = 0, False
 
         self._estimates = self.create_publisher(msg.Estimate, "estimate", FRAME_QUEUE)
         self._tools = self.create_publisher(msg.Tool, "tool", FRAME_QUEUE)
@@ -75,7 +75,7 @@ class IntegrationNode(BodyrepNode[IntegrationSettings]):
         self._keeper.finish()
 
     def concern(self) -> str:
-        untouched = "Nothing has been touched yet. Tap something with the hand; the touch node says if it feels that."
+        untouched = "Nothing has been touched yet. Tap something with the hand, and see that it comes on `contact`."
         return self._pairer.concern or (self._schema.learner.concern() if self._schema.touches else untouched)
 
     def facts(self) -> dict[str, object]:
@@ -104,13 +104,16 @@ class IntegrationNode(BodyrepNode[IntegrationSettings]):
         percept = conversions.percept_from_ros(message)
         self._schema.check_size(percept.size)
         self._pairer.add_percept(percept)
-        self._advance()
+        self._answer_posed_frames()
+        self._learn()
 
     def _on_posture(self, message: msg.Posture) -> None:
         posture = conversions.posture_from_ros(message)
         self._joints = posture.joints
         self._pairer.add_posture(posture)
-        self._advance()
+        self._answer_posed_frames()
+        if not (self._behind and self.waited > LEARNING_SLICE):  # Postures that queue up would hold up the estimates.
+            self._learn()
 
     def _on_contact(self, message: msg.Contact) -> None:
         self._pairer.add_contact(conversions.contact_from_ros(message))
@@ -118,14 +121,13 @@ class IntegrationNode(BodyrepNode[IntegrationSettings]):
     def _on_codebook(self, message: msg.Codebook) -> None:
         self._codebook = conversions.codebook_from_ros(message)
 
-    def _advance(self) -> None:
+    def _answer_posed_frames(self) -> None:
         for percept, joints in self._pairer.posed():
             self._frames += 1
             self._answer(percept, joints)
-        self._learn()
 
     def _learn(self, ending: bool = False) -> None:
-        deadline = time.monotonic() + LEARNING_SLICE
+        deadline, self._behind = time.monotonic() + LEARNING_SLICE, False
         self._schema.learner.collect_fits()
         for observation in self._pairer.settled(ending):
             self._keeper.unsaved |= bool(learning := self._learning)
@@ -134,6 +136,7 @@ class IntegrationNode(BodyrepNode[IntegrationSettings]):
                 header = stamp_to_ros(observation.percept.stamp)
                 self._events.publish(msg.Event(header=header, kind=str(event)))
             if time.monotonic() > deadline and not ending:
+                self._behind = True
                 break
 
     def _answer(self, percept: Percept, joints: Joints) -> None:

@@ -94,7 +94,7 @@ class InspectorNode(BodyrepNode[InspectorSettings]):
         header, rgb = frame.header, conversions.image_from_ros(frame)
         field = conversions.with_tool(conversions.field_from_ros(estimate.field), self._tool)
         picture = drawing.field_over(cv2.resize(rgb, field.size) if field else rgb, field)
-        picture = drawing.captioned(picture, f"{estimate.field.part}, after {estimate.touches} touches")
+        picture = drawing.captioned(picture, f"touches of {estimate.field.part}: {estimate.touches}")
         self._field.publish(conversions.image_to_ros(header, picture))
 
     def _on_skin(self, message: msg.Skin) -> None:

@@ -167,7 +167,7 @@ class RobotLaunchSettings(Viewing, Listening, ModelPath):
 
 @dataclass(frozen=True)
 class ArmLaunchSettings(RobotLaunchSettings):
-    config: str = setting("", "The arm's YAML file, or a shipped one: `ur5e`, `franka`, `so101` or `generic`.")
+    config: str = setting("", "Needed: the arm's YAML file, or `ur5e`, `franka`, `so101` or `generic`.")
     camera: str = setting("", "The camera's topic, instead of the file's.")
     probe: bool = setting(False, "Move the arm about a small window. Without this, nothing is ever commanded.")
 

@@ -2,10 +2,10 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
 from bodyrep.errors import SettingError
+from bodyrep.folders import results_folder
 from bodyrep.report.page import Section, write_page
 from bodyrep.storage import Stored, previous
 
@@ -13,11 +13,7 @@ from bodyrep.storage import Stored, previous
 class OutputFolder:
     def __init__(self, out: str) -> None:
         """Fails now, rather than after the learning."""
-        self._folder = Path(out).expanduser()
-        try:
-            self._folder.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise self._refusal(error) from None
+        self._folder = results_folder(out or ".", "learned")
 
     def write(
         self,
@@ -35,8 +31,5 @@ class OutputFolder:
             write_page(self._folder / "report.html", title, facts, sections)
             (self._folder / "summary.json").write_text(json.dumps(summary, indent=1) + "\n")
         except OSError as error:
-            raise self._refusal(error) from None
+            raise SettingError(f"Cannot write results to {self._folder}: {error.strerror}.") from None
         print(f"{name}, report.html and summary.json are in {self._folder}")
-
-    def _refusal(self, error: OSError) -> SettingError:
-        return SettingError(f"Cannot write results to {self._folder}: {error.strerror}.")

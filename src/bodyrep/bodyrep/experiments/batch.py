@@ -10,7 +10,6 @@ from joblib import Parallel, delayed
 from tqdm import tqdm
 
 from bodyrep.declarations import Settings
-from bodyrep.errors import SettingError
 
 S = TypeVar("S", bound=Settings)
 Plan = TypeVar("Plan")
@@ -18,10 +17,6 @@ Result = TypeVar("Result")
 
 
 def conduct(run: Callable[[S, Path], dict[str, Any]], settings: S, out: Path) -> None:
-    try:
-        out.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise SettingError(f"Cannot write results to {out}: {error.strerror}.") from None
     summary = {"settings": vars(settings), **run(settings, out)}
     (out / "summary.json").write_text(json.dumps(summary, indent=1) + "\n")
     print(f"The figures and summary.json are in {out}")

@@ -8,7 +8,7 @@ from bodyrep.testbed.conditions import ARMS
 
 @dataclass(frozen=True)
 class ExperimentSettings(Settings):
-    out: str = setting("", "The folder for the figures and summary.json; empty for one under `out/`.")
+    out: str = setting("", "The folder for the figures and summary.json; empty for a new one under `out/`.")
     seed: int = setting(200, "The first seed. Those below were used for tuning.", limits=(0, 2**31 - 1000))
     seeds: int = setting(5, "How many seeds to run.", limits=(1, 1000))
     jobs: int = setting(0, "Runs at a time; 0 for one on each core.", limits=(0, 1024))

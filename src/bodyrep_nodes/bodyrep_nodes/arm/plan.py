@@ -17,9 +17,10 @@ def config_file(given: str) -> Path:
     shipped = {path.stem: path for path in sorted(asset("config/arms").glob("*.yaml"))}
     if (path := shipped.get(given.lower()) or Path(given).expanduser().absolute()).is_file():
         return path
+    cause = f"There is no file {path}." if given else "The argument 'config' is needed."
     close = difflib.get_close_matches(given.lower(), shipped, n=1)
     hint = f"Did you mean '{close[0]}'?" if close else f"These are shipped, in {asset('config/arms')}, to copy too."
-    raise SettingError(f"'config' is an arm's YAML file, or one of {', '.join(shipped)}; not {given!r}. {hint}")
+    raise SettingError(f"{cause} Give an arm's YAML file, or one of {', '.join(shipped)}. {hint}")
 
 
 def read_config(path: Path, camera: str = "") -> ArmConfig:

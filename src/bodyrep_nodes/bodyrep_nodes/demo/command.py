@@ -2,14 +2,13 @@
 
 import argparse
 import sys
-import tempfile
-import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from bodyrep.declarations import Settings
-from bodyrep.errors import BodyrepError, SettingError
+from bodyrep.errors import BodyrepError
+from bodyrep.folders import results_folder
 from bodyrep.options import add_options, read_options
 from bodyrep.storage import previous
 from bodyrep_nodes.demo.spinner import Stopped
@@ -23,7 +22,7 @@ def run_demo(
     add_options(parser, kind)
     try:
         settings: Any = read_options(parser.parse_args(), kind)
-        out = _output_folder(settings.out, parser.prog.split()[-1])
+        out = results_folder(settings.out, parser.prog.split()[-1])
         with claim(out / "summary.json"):
             for stale in ("summary.json", "report.html", "learning.gif"):
                 (out / stale).unlink(missing_ok=True)
@@ -41,12 +40,3 @@ def set_aside(model: Path) -> None:
     with claim(model):
         if model.exists():
             model.replace(previous(model))
-
-
-def _output_folder(out: str, task: str) -> Path:
-    try:
-        folder = Path(out or "out").expanduser().absolute()
-        folder.mkdir(parents=True, exist_ok=True)
-        return folder if out else Path(tempfile.mkdtemp(prefix=time.strftime(f"{task}-%Y%m%d-%H%M%S-"), dir=folder))
-    except OSError as error:
-        raise SettingError(f"Cannot write results to {folder}: {error.strerror}.") from None

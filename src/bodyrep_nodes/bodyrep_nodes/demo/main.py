@@ -172,6 +172,10 @@ class Demo:
             )
         for name, part in summary.get("naming", {}).get("parts", {}).items():
             print(f"{name}: marked on its link in {part['on_link_percent']:.0f}% of new postures")
+        if misses := summary.get("reach_errors_percent"):
+            print("Reaching:", ", ".join("not reached" if miss is None else f"{miss:.1f}% off" for miss in misses))
+        if (near := summary.get("response_near")) is not None:
+            print(f"The neuron's response to a light near the body: {near:.2f}")
         print(f"Frames processed: {facts['frames processed']}. Open {self._out / 'report.html'}")
 
 

@@ -172,9 +172,7 @@ class Switchboard:
 
     def __init__(self) -> None:
         if yarp is None:
-            raise BodyrepError(
-                "This Python has no YARP. Install its bindings, or use `./run icub-demo`; see docs/icub.md."
-            )
+            raise BodyrepError("This Python has no YARP. Step 2 of docs/icub.md says where to get it.")
         yarp.Network.init()
         self.ports: list[Port] = []
         self._server_trouble = ""

@@ -92,8 +92,10 @@ class Link:
         """Hand on no answer to what has been asked so far."""
         self._asked = [(*entry[:3], lambda _: None) for entry in self._asked]
 
-    def press_key(self) -> None:
+    def press_key(self) -> bool:
+        """Whether anything listens."""
         self._key.publish(Empty())
+        return self._key.get_subscription_count() > 0
 
     def close(self) -> None:
         for subscription in self._subscriptions:

@@ -71,8 +71,8 @@ class Inspector(QWidget):
             row.addWidget(button)
         row.addStretch()
         grid.addWidget(self.answer, 4, 0, 1, 2)
-        grid.addLayout(row, 5, 0, 1, 2)
-        grid.addWidget(self.health, 6, 0, 1, 2)
+        grid.addWidget(self.health, 5, 0, 1, 2)
+        grid.addLayout(row, 6, 0, 1, 2)  # Last, so that the buttons stay put as the lines above come and go.
         for index, stretch in enumerate((2, 1)):
             grid.setColumnStretch(index, stretch)
             grid.setRowStretch(1 + 2 * index, stretch)
@@ -86,7 +86,7 @@ class Inspector(QWidget):
         self.word.returnPressed.connect(self._on_word)
         buttons = self.buttons
         buttons["Touch"].setAutoRepeat(True)
-        buttons["Touch"].pressed.connect(self._link.press_key)
+        buttons["Touch"].pressed.connect(self._on_touch)
         buttons["Save"].clicked.connect(lambda: self._tell_both("save", "Saved {}."))
         buttons["Freeze"].setCheckable(True)
         buttons["Freeze"].clicked.connect(self._on_freeze)
@@ -160,6 +160,11 @@ class Inspector(QWidget):
 
         self._pose(f"{NAMES}/where", answered, name=self.word.text())
 
+    def _on_touch(self) -> None:
+        self._drop_question()
+        heard = self._link.press_key()
+        self.answer.setText("A touch was sent." if heard else "No touch node listens, so that counts for nothing.")
+
     def _on_freeze(self, frozen: bool) -> None:
         self._drop_question()
         self._link.ask(f"{BODY}/freeze", self._say, data=frozen)
@@ -169,6 +174,7 @@ class Inspector(QWidget):
             QMessageBox.Question, "Reset", "Start again? What was learned is kept in a file.", parent=self
         )
         box.setStandardButtons(QMessageBox.Reset | QMessageBox.Cancel)
+        box.setDefaultButton(QMessageBox.Cancel)
         box.button(QMessageBox.Reset).clicked.connect(lambda: self._tell_both("reset", "Started again. {}"))
         box.setAttribute(Qt.WA_DeleteOnClose)
         box.open()
