@@ -4,7 +4,7 @@ from setuptools import find_packages, setup
 
 setup(
     name="bodyrep",
-    version="0.2.0",
+    version="0.2.1",
     packages=find_packages(),
     package_data={
         "bodyrep": [

@@ -1,7 +1,7 @@
 <?xml version="1.0"?>
 <package format="3">
   <name>bodyrep_nodes</name>
-  <version>0.2.0</version>
+  <version>0.2.1</version>
   <description>The rclpy nodes of the bodyrep graph.</description>
   <maintainer email="maintainers@bodyrep.invalid">bodyrep maintainers</maintainer>
   <license>Apache-2.0</license>

@@ -8,7 +8,7 @@ NODES = [
 
 setup(
     name="bodyrep_nodes",
-    version="0.2.0",
+    version="0.2.1",
     packages=find_packages(),
     data_files=[
         ("share/ament_index/resource_index/packages", ["resource/bodyrep_nodes"]),

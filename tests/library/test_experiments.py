@@ -87,6 +87,12 @@ def test_real_video(root, name):
     assert results["error_percent"] < 3 and results["correlation"] > 0.8
 
 
+def test_an_experiment_does_not_replace_the_last_ones_results(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert [main(["experiment", "compare", "--arms", "none"]) for _ in range(2)] == [0, 0]
+    assert len(list(tmp_path.glob("out/compare-*/summary.json"))) == 2
+
+
 def test_brisk_taps_from_the_very_start_are_not_learned_as_the_arms_own_load():
     with World("panda", SCENES["plain"], "close", 3) as world:
         taps, names = [world.plan_tap() for _ in range(30)], world.effector.chain.names

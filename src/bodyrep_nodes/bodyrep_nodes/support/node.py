@@ -52,7 +52,7 @@ class BodyrepNode(Node, Generic[S]):
         self.started = time.monotonic()
         self.bad_messages = 0
         self._handling: Input | None = None
-        self._troubled, self._logged = False, ("", -math.inf)
+        self._trouble, self._logged = "", ("", -math.inf)
         self._complaint, self._complained = "", -COMPLAINT_LASTS
         self._diagnostics = self.create_publisher(DiagnosticArray, "/diagnostics", 10)
         self.every(HEALTH_PERIOD, self._report_health)
@@ -198,12 +198,12 @@ class BodyrepNode(Node, Generic[S]):
         complaint = self._complaint if now - self._complained < COMPLAINT_LASTS else ""
         trouble = self.alarm() or complaint or self._stopped_clock()
         trouble = trouble or next(filter(None, (source.trouble for source in self.inputs)), "") or self.concern()
-        if complaint or (trouble and self._troubled and now - self.started > START_UP_GRACE):
+        if complaint or (trouble and trouble == self._trouble and now - self.started > START_UP_GRACE):
             last, then = self._logged
             if now - then > (REMINDER if trouble == last else COMPLAINT_LASTS):
                 self._logged = trouble, now
                 self.get_logger().warning(trouble)
-        self._troubled = bool(trouble)  # Once is not worth a log line: at shutdown, every input goes.
+        self._trouble = trouble  # Once is not worth a log line: at shutdown, every input goes.
         facts = {"bad messages": self.bad_messages, **self.facts()}
         status = DiagnosticStatus(
             level=DiagnosticStatus.WARN if trouble else DiagnosticStatus.OK,

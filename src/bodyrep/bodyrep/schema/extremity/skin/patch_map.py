@@ -26,7 +26,8 @@ AGREEING = 0.4  # Unless so many pokes agree with the others, there is no field.
 IDLE_LEVER = 0.01
 FIRST_SCATTER, LEAST_SCATTER, USUAL_SCATTER, MOST_SCATTER = 0.08, 0.012, 0.03, 0.08
 OFF_MIDDLE = 0.02
-VAGUEST = 0.06
+VAGUEST = 0.08
+VAGUEST_GUESS = 0.06  # A vaguer one is not drawn to a limb.
 BEYOND_THE_BORDER = 0.02  # A patch whose middle is no farther out of the frame still shows at its border.
 
 
@@ -147,7 +148,7 @@ def _along_the_limb(picks: _Picks, kernel: Kernel, touched: np.ndarray, seen: np
         guesses, variances = middle + features @ weights, basis.variances(features, covariance)
         points, at_body = middles(depths, guesses)
         misfits = np.square(points - guesses).sum(axis=1) / (OFF_MIDDLE**2 + variances)
-        trust = at_body * (variances < VAGUEST**2) / (1 + misfits / 4)
+        trust = at_body * (variances < VAGUEST_GUESS**2) / (1 + misfits / 4)
         both = np.vstack([known, features]), np.vstack([picks.points, points]) - middle
         weights, covariance = solve(*both, np.append(precisions, trust / OFF_MIDDLE**2))
     return _Map(basis, weights, covariance + unresolved, middle, picks.scatter)
