@@ -50,7 +50,7 @@ def test_the_hand_is_found_again_after_a_tool_that_was_never_made_out(cluttered)
     arm, model = cluttered
     arm.tool = 0.14
     tool = arm.teach(model, 6).schema.learner.views.wardrobe.guises[1]
-    tool.end, tool.fit = replace(tool.end, offset=np.inf), lambda: None
+    tool.end, tool.fit = replace(tool.end, offset=np.inf), lambda _: None
     arm.tool = 0
     assert arm.notice(model, 5) == [Event.TOOL_DROPPED]
     assert arm.error(model) < 1
