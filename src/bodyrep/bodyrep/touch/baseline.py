@@ -17,7 +17,6 @@ DRIFT = 3.0  # times the noise, in a second
 SAMPLES = 300
 FEWEST = 8
 CAUTION = 2.7  # samples, for each channel whose noise could be underrated
-MEDIANS_IN_A_DEVIATION = 1.5
 RENEWAL = 10
 MOVING = 0.005  # [rad] from the remembered posture
 SLIPPING = 1.0  # times the noise
@@ -41,13 +40,33 @@ class Nature:
     """The share of a predicted change that may be wrong."""
     brisk: float
     """Setting off at so many rad/s² doubles the threshold: inertia is then likelier than a touch."""
+    noise: tuple[float, float]
+    """A quantile of the misses, and how many of that make a deviation. Missed touches raise a low one less."""
 
 
 WRENCH = Nature(
-    slope=15, curve=30, friction=0.2, drag=1.8, inertia=0.5, wander=5e-5, reach=0.18, misjudged=0.2, brisk=4
+    slope=15,
+    curve=30,
+    friction=0.2,
+    drag=1.8,
+    inertia=0.5,
+    wander=5e-5,
+    reach=0.18,
+    misjudged=0.2,
+    brisk=4,
+    noise=(0.5, 1.5),
 )
 EFFORT = Nature(
-    slope=60, curve=170, friction=10, drag=8, inertia=100, wander=5e-3, reach=0.2, misjudged=0.05, brisk=0.45
+    slope=60,
+    curve=170,
+    friction=10,
+    drag=8,
+    inertia=100,
+    wander=5e-3,
+    reach=0.2,
+    misjudged=0.05,
+    brisk=0.45,
+    noise=(0.68, 1),
 )
 
 
@@ -111,8 +130,8 @@ class Baseline:
         self._count += 1
         (misses := self._misses[moving]).append(miss)
         if len(misses) >= FEWEST and (len(misses) < 4 * FEWEST or self._count % RENEWAL == 0):
-            # Missed touches must not raise it, or more would be missed. Few samples say less.
-            deviation = MEDIANS_IN_A_DEVIATION * np.median(misses, axis=0)
-            self._noise[int(moving)] = deviation * (1 + CAUTION * len(miss) / len(misses))
+            share, factor = self._nature.noise
+            caution = 1 + CAUTION * len(miss) / len(misses)  # Few samples say less.
+            self._noise[int(moving)] = np.quantile(misses, share, axis=0) * factor * caution
             if len(self._misses[False]) < FEWEST:
                 self._noise[0] = self._noise[1]
