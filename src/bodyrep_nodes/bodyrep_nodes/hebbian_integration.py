@@ -70,6 +70,10 @@ class IntegrationNode(BodyrepNode[IntegrationSettings]):
         self.serve(Query, "~/query", self._query)
         self.serve(Recall, "~/recall", self._recall)
 
+    def reconfigure(self, settings: IntegrationSettings) -> None:
+        super().reconfigure(settings)
+        self._schema.learner.collect_fits(wait=True)  # So that frozen answers no longer change.
+
     def finish(self) -> None:
         self.guarded(lambda: self._learn(ending=True))()
         self._keeper.finish()
@@ -161,7 +165,6 @@ class IntegrationNode(BodyrepNode[IntegrationSettings]):
 
     def _freeze(self, request: SetBool.Request, _: object) -> str:
         self.set_parameters([Parameter("frozen", value=request.data)])
-        self._schema.learner.collect_fits(wait=True)  # So that frozen answers no longer change.
         return "Learning." if self._learning else "Not learning."
 
     def _query(self, request: Query.Request, response: Query.Response) -> str:
