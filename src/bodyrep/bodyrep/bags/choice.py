@@ -112,7 +112,7 @@ def _substitutes(streams: Streams, arms: list[str], given: str) -> dict[str, str
     efforts = [name for name in arms if streams[name].has_effort]
     found = {"effort": efforts[0]} if efforts else {}
     for topic, stream in streams.items():
-        if stream.onsets == 1 and (not stream.pressed or topic.lstrip("/") == given.lstrip("/")):
+        if stream.onsets == 1 and (not stream.pressed or _matching(given, [topic])):
             found[topic] = topic
         for name, span in stream.spans.items():
             named_so = GRIPPER.search(name) or stream.topic.kind in NUMBERS

@@ -75,7 +75,7 @@ class Namer:
     def prepare(self) -> None:
         """Work out the names now, so that the next touch or question need not wait for that."""
         if self.worded:
-            self.mapper.coverage("")
+            self.mapper.knowledge_.atlas()
 
     def name(self, patch: str, taxels: Sequence[int]) -> tuple[str, float]:
         self.admit(patch, taxels)
